@@ -1,7 +1,7 @@
 /* switchlab replay: streams a memory trace through caches, and prints each level's counts. */
 #include "cli/command.h"
 
-#include "core/hardware/replay.h"
+#include "core/replay/replay.h"
 #include <errno.h>
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* switchlab run: a scene, or a scenario file, in the terminal. */
 #include "cli/command.h"
-#include "core/scene/describe.h"
+#include "core/describe/describe.h"
 #include "core/scene/frame.h"
 #include "core/scene/knobs.h"
 #include "core/util/data.h"
@@ -135,7 +135,7 @@ static bool print_report(Scene *scene, const Options *options, Error *error) {
   cJSON *report = scene_report(scene, error), *state;
   bool ok = report;
   if (ok && options->json) {
-    json_set(report, "tasks", describe_tasks(run->sim, MAX_TASKS));
+    json_set(report, "tasks", describe_tasks(run, MAX_TASKS));
     cJSON_DeleteItemFromObject(report, "event");
     ok = !options->steps ||
          print_steps(scene, options->grain, cJSON_AddArrayToObject(report, "steps"), error);

@@ -1,6 +1,6 @@
 /* The figure's calls: a scene, its frames and timelines, and its charts. */
+#include "core/describe/describe.h"
 #include "core/scene/curve.h"
-#include "core/scene/describe.h"
 #include "core/scene/frame.h"
 #include "core/util/data.h"
 #include "wasm/bridge.h"

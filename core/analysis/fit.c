@@ -1,5 +1,6 @@
 #include "core/analysis/fit.h"
 
+#include "core/formats/machine_file.h"
 #include "core/util/data.h"
 #include <math.h>
 #include <string.h>

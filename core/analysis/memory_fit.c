@@ -70,8 +70,8 @@ static void add_row(MemoryFit *fit, const Results *results, const Measurement *r
   if (series->count == MAX_ROWS || row->ns.median < 2 * clock_ns || row->ns.median < 1) return;
   double accesses = results_accesses(results, setup), spread = row->ns.q3 - row->ns.q1;
   series->passes[series->count] =
-      (Pass){accesses, setup.pages ? accesses : ceil(accesses / fit->page_lines), setup.pages > 0,
-             setup.flush};
+      (SoloPass){accesses, setup.pages ? accesses : ceil(accesses / fit->page_lines),
+                 setup.pages > 0, setup.flush};
   series->observations[series->count++] =
       (Observation){.time = (row->ns.median - clock_ns) / accesses,
                     .weight = accesses / (row->ns.median + fmin(spread, row->ns.median))};
@@ -97,7 +97,8 @@ void memory_fit_init(MemoryFit *fit, const Results *results, const Machine *text
   describe_stores(fit, results, textbook);
   for (int i = 0; i < SERIES; i++) {
     Series *series = &fit->series[i];
-    *series = (Series){allocate(MAX_ROWS, sizeof(Pass)), allocate(MAX_ROWS, sizeof(Observation))};
+    *series =
+        (Series){allocate(MAX_ROWS, sizeof(SoloPass)), allocate(MAX_ROWS, sizeof(Observation))};
     set_priors(series, i, textbook);
     if (!fit->stores[STORE_L3].present)
       series->priors[miss_cost(STORE_L2)] += series->priors[miss_cost(STORE_L3)];
@@ -121,7 +122,8 @@ static bool prefetches_pairs(const MemoryFit *fit, StoreKind kind) {
   return fit->pair_prefetch && (kind == STORE_L2 || kind == STORE_L3);
 }
 
-static double misses_in(const MemoryFit *fit, StoreKind kind, const Pass *pass, bool sequential) {
+static double misses_in(const MemoryFit *fit, StoreKind kind, const SoloPass *pass,
+                        bool sequential) {
   const Store *store = &fit->stores[kind];
   double entries = entries_of(store->shape);
   int policy = 0;
@@ -140,7 +142,7 @@ static void set_shape(MemoryFit *fit, StoreKind kind, CacheShape shape) {
   fit->stores[kind].shape = shape;
   for (int i = 0; i < SERIES; i++)
     for (size_t row = 0; row < fit->series[i].count; row++) {
-      Pass *pass = &fit->series[i].passes[row];
+      SoloPass *pass = &fit->series[i].passes[row];
       pass->misses[kind] = misses_in(fit, kind, pass, is_sequential(i));
     }
 }

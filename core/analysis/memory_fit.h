@@ -27,10 +27,10 @@ typedef struct {
   double accesses, pages; /* In a pass. */
   bool line_a_page, flushed;
   double misses[STORES];
-} Pass;
+} SoloPass;
 
 typedef struct {
-  Pass *passes;
+  SoloPass *passes;
   Observation *observations; /* Times are for one access. */
   size_t count;
   double priors[MAX_COSTS];

@@ -1,6 +1,7 @@
 #include "core/formats/scenario_file.h"
 
-#include "core/scene/template.h"
+#include "core/formats/machine_file.h"
+#include "core/template/template.h"
 #include <math.h>
 #include <stdio.h>
 #include <string.h>

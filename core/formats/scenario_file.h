@@ -1,8 +1,8 @@
 /* Reads the part of a scene that describes a run. docs/scenarios.md is the reference. */
 #pragma once
 
-#include "core/scene/expression.h"
 #include "core/sim/scenario.h"
+#include "core/template/expression.h"
 
 /* `names` gives the knobs, and may be NULL. `machine`, a preset's name or an object, replaces the
  * scene's own unless it is NULL. */

@@ -2,7 +2,7 @@
 #include "core/formats/scenario_file.h"
 #include "core/formats/trace.h"
 #include "core/hardware/memory.h"
-#include "core/scene/template.h"
+#include "core/template/template.h"
 #include <math.h>
 #include <stdio.h>
 #include <string.h>

@@ -4,15 +4,7 @@
 #pragma once
 
 #include "core/hardware/hierarchy.h"
-#include "core/util/json.h"
-
-typedef int64_t Time; /* Picoseconds. */
-#define NS ((Time)1000)
-#define NEVER INT64_MAX
-#define MAX_TIME_NS 3.6e12 /* An hour. */
-
-static inline double in_ns(Time time) { return (double)time / NS; }
-bool json_time(const cJSON *object, const char *key, Time *time, Error *error);
+#include "core/util/time.h"
 
 /* The whole time of an access served from one place. */
 typedef struct {
@@ -66,8 +58,3 @@ typedef struct {
   int predictor_entries;
   Time costs[COSTS];
 } Machine;
-
-bool machine_read(const cJSON *json, Machine *machine, Error *error);
-
-/* The textbook machine with a preset (by name), or an object's fields, laid over it. */
-cJSON *machine_describe(const cJSON *choice, Error *error);

@@ -1,7 +1,7 @@
 #include "core/scene/curve.h"
 
 #include "core/scene/knobs.h"
-#include "core/scene/template.h"
+#include "core/template/template.h"
 #include <string.h>
 
 enum { MAX_POINTS_SWEPT = 16, MAX_SERIES = 8 };

@@ -1,9 +1,9 @@
 #include "core/scene/frame.h"
 
+#include "core/describe/describe.h"
 #include "core/formats/scenario_file.h"
-#include "core/scene/describe.h"
 #include "core/scene/knobs.h"
-#include "core/scene/template.h"
+#include "core/template/template.h"
 #include "core/util/data.h"
 #include <string.h>
 
@@ -20,16 +20,15 @@ static bool syncs_by_time(const Scene *scene) {
 static Run *selected_run(const Scene *scene) { return scene->variants[scene->selected].run; }
 
 uint64_t scene_steps(const Scene *scene, int grain) {
-  uint64_t steps = selected_run(scene)->steps[grain];
+  uint64_t steps = run_last_step(selected_run(scene), grain);
   for (int i = 0; !syncs_by_time(scene) && i < scene->count; i++)
-    steps = MAX(steps, scene->variants[i].run->steps[grain]);
+    steps = MAX(steps, run_last_step(scene->variants[i].run, grain));
   return steps;
 }
 
 bool scene_find_grain(const Scene *scene, const char *name, int *grain, Error *error) {
-  const Scenario *scenario = selected_run(scene)->scenario;
   const char *names[MAX_GRAINS + 1] = {0};
-  for (int i = 0; i < scenario->grain_count; i++) names[i] = scenario->grains[i].name;
+  for (int i = 0; i < MAX_GRAINS; i++) names[i] = run_grain_name(selected_run(scene), i);
   *grain = 0;
   cJSON word = {.type = cJSON_String, .valuestring = (char *)name};
   return !name || !*name || json_word(&word, names, grain, error) || fail_in(error, "grain");
@@ -43,7 +42,7 @@ static void seek(Scene *scene, Position position) {
     Run *run = scene->variants[i].run;
     if (run == lead) continue;
     if (syncs_by_time(scene) && position.step)
-      run_seek_time(run, lead->sim->finished ? NEVER : lead->sim->now);
+      run_seek_time(run, run_at_end(lead) ? NEVER : run_now(lead));
     else
       run_seek(run, position.grain, position.step);
   }
@@ -51,21 +50,20 @@ static void seek(Scene *scene, Position position) {
 
 uint64_t scene_step_in(Scene *scene, Position position, int grain) {
   run_seek(selected_run(scene), position.grain, position.step);
-  return selected_run(scene)->sim->steps[grain];
+  return run_step(selected_run(scene), grain);
 }
 
 uint64_t scene_step_at(Scene *scene, Time time, int grain) {
   run_seek_time(selected_run(scene), time);
-  return selected_run(scene)->sim->steps[grain];
+  return run_step(selected_run(scene), grain);
 }
 
 uint64_t scene_next_switch(Scene *scene, Position position) {
   Run *run = selected_run(scene);
   uint64_t passed = scene_step_in(scene, position, SWITCH_GRAIN);
   run_seek(run, SWITCH_GRAIN, passed + 1);
-  bool stops_here = run->sim->finished ||
-                    run->scenario->grains[position.grain].stops & run->sim->event.happenings;
-  return MIN(MAX(run->sim->steps[position.grain] + !stops_here, position.step + 1),
+  bool stops_here = run_at_end(run) || run_stops_here(run, position.grain);
+  return MIN(MAX(run_step(run, position.grain) + !stops_here, position.step + 1),
              scene_steps(scene, position.grain));
 }
 
@@ -95,17 +93,17 @@ static bool add_caption(Scene *scene, const char *name, const Scope *scope, Text
 static bool write_caption(Scene *scene, Position position, const cJSON *states, Text *caption,
                           Error *error) {
   int speaker = scene->selected;
-  for (int i = 0;
-       i < scene->count && scene->variants[speaker].run->steps[position.grain] < position.step; i++)
+  for (int i = 0; i < scene->count &&
+                  run_last_step(scene->variants[speaker].run, position.grain) < position.step;
+       i++)
     speaker = i;
-  const Sim *sim = scene->variants[speaker].run->sim;
+  const Run *run = scene->variants[speaker].run;
   SceneScope scope;
   cJSON *grain = cJSON_CreateObject();
-  PUT(grain, {"grain", .text = sim->scenario->grains[position.grain].name});
+  PUT(grain, {"grain", .text = run_grain_name(run, position.grain)});
   bool last = position.step == scene_steps(scene, position.grain);
-  bool stops =
-      !sim->finished || sim->scenario->grains[position.grain].stops & sim->event.happenings;
-  bool ok = (!stops || add_caption(scene, sim->event.name,
+  bool stops = !run_at_end(run) || run_stops_here(run, position.grain);
+  bool ok = (!stops || add_caption(scene, run_event_name(run),
                                    &(Scope){grain, scene_scope(scene, states, speaker, &scope)},
                                    caption, error)) &&
             ((stops && !last) ||
@@ -153,8 +151,8 @@ static bool add_views(const Scene *scene, cJSON *states, Error *error) {
     if (!views) return false;
     cJSON_ArrayForEach (view, views) {
       cJSON_DeleteItemFromObject(view, "now");
-      cJSON_AddItemToObject(
-          view, "now", describe_for_view(scene->variants[i].run->sim, json_text(view, "view", "")));
+      cJSON_AddItemToObject(view, "now",
+                            describe_for_view(scene->variants[i].run, json_text(view, "view", "")));
     }
     json_set(cJSON_GetArrayItem(states, i), "views", views);
   }
@@ -193,7 +191,7 @@ cJSON *scene_frame(Scene *scene, Position position, Error *error) {
     add_before(states, earlier);
     frame = cJSON_CreateObject();
     PUT(frame, {"step", position.step},
-        {"grain", .text = selected_run(scene)->scenario->grains[position.grain].name});
+        {"grain", .text = run_grain_name(selected_run(scene), position.grain)});
     json_add_text(frame, "caption", &caption);
     cJSON_AddItemToObject(frame, "variants", states);
   } else {
@@ -210,7 +208,7 @@ static bool add_longest_caption(Scene *scene, int grain, cJSON *described, Error
   uint64_t last = scene_steps(scene, grain);
   bool ok = true;
   for (uint64_t step = 0; ok && step <= last; step++) {
-    if (step > MAX_CAPTIONS_SEARCHED || (step && selected_run(scene)->sim->work > 100000))
+    if (step > MAX_CAPTIONS_SEARCHED || (step && run_work(selected_run(scene)) > 100000))
       step = last;
     Text caption = {0};
     ok = scene_caption(scene, (Position){grain, step}, &caption, error);
@@ -226,7 +224,7 @@ static void add_machine(const Scene *scene, cJSON *outline, Error *error) {
                                     scene->machine, error);
   PUT(cJSON_AddObjectToObject(outline, "machine"), {"name", .text = json_text(machine, "name", "")},
       {"costs", .text = json_text(cJSON_GetObjectItem(machine, "costs"), "basis", "assumed")},
-      {"memory", .text = selected_run(scene)->scenario->uses_memory
+      {"memory", .text = scenario_uses_memory(selected_run(scene)->scenario)
                              ? json_text(cJSON_GetObjectItem(machine, "l1"), "basis", "assumed")
                              : ""});
   cJSON_Delete(machine);
@@ -250,10 +248,9 @@ cJSON *scene_outline(Scene *scene, Error *error) {
   add_machine(scene, outline, error);
   for (int i = 0; i < scene->count; i++)
     cJSON_AddItemToArray(histories, describe_history(scene->variants[i].run));
-  const Scenario *scenario = selected_run(scene)->scenario;
-  for (int grain = 0; grain < scenario->grain_count; grain++) {
+  for (int grain = 0; run_grain_name(selected_run(scene), grain); grain++) {
     cJSON *described = json_append_object(grains);
-    PUT(described, {"name", .text = scenario->grains[grain].name},
+    PUT(described, {"name", .text = run_grain_name(selected_run(scene), grain)},
         {"steps", scene_steps(scene, grain)});
     if (add_longest_caption(scene, grain, described, error)) continue;
     cJSON_Delete(outline);

@@ -1,9 +1,9 @@
 #include "core/scene/scene.h"
 
+#include "core/describe/describe.h"
 #include "core/formats/scenario_file.h"
-#include "core/scene/describe.h"
 #include "core/scene/knobs.h"
-#include "core/scene/template.h"
+#include "core/template/template.h"
 #include "core/util/data.h"
 #include <string.h>
 
@@ -210,11 +210,7 @@ bool scene_advance(Scene *scene, uint64_t budget, Error *error) {
 double scene_progress(const Scene *scene) {
   int index = runs_done(scene);
   if (scene->done) return 1;
-  const Sim *sim = scene->variants[index].run->sim;
-  double work = (double)sim->work, duration = (double)sim->scenario->duration;
-  /* With no duration the end is unknown, so this only creeps towards it. */
-  return (index + (duration > 0 ? (double)sim->now / duration : work / (work + 5e6))) /
-         run_count(scene);
+  return (index + run_progress(scene->variants[index].run)) / run_count(scene);
 }
 
 const Scope *scene_scope(const Scene *scene, const cJSON *states, int variant, SceneScope *scope) {

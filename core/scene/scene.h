@@ -7,8 +7,8 @@
  * A plain scenario is a scene with no knobs and one variant. docs/scenarios.md is the format. */
 #pragma once
 
-#include "core/scene/expression.h"
 #include "core/sim/run.h"
+#include "core/template/expression.h"
 
 enum { MAX_VARIANTS = 6 };
 

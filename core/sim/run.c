@@ -142,3 +142,24 @@ void run_seek(Run *run, int grain, uint64_t step) {
 }
 
 void run_seek_time(Run *run, Time time) { seek(run, (Goal){0, UINT64_MAX, UINT64_MAX, time}); }
+
+Time run_now(const Run *run) { return run->sim->now; }
+bool run_at_end(const Run *run) { return run->sim->finished; }
+uint64_t run_step(const Run *run, int grain) { return run->sim->steps[grain]; }
+uint64_t run_last_step(const Run *run, int grain) { return run->steps[grain]; }
+const char *run_event_name(const Run *run) { return run->sim->event.name; }
+uint64_t run_work(const Run *run) { return run->sim->work; }
+
+bool run_stops_here(const Run *run, int grain) {
+  return run->scenario->grains[grain].stops & run->sim->event.happenings;
+}
+
+const char *run_grain_name(const Run *run, int grain) {
+  return grain < run->scenario->grain_count ? run->scenario->grains[grain].name : NULL;
+}
+
+double run_progress(const Run *run) {
+  double work = (double)run_work(run), duration = (double)run->scenario->duration;
+  /* With no duration the end is unknown, so this only creeps towards it. */
+  return duration > 0 ? (double)run_now(run) / duration : work / (work + 5e6);
+}

@@ -40,6 +40,17 @@ void run_free(Run *run);
  */
 bool run_advance(Run *run, uint64_t budget, Error *error);
 
+/* Where the run stands. */
+Time run_now(const Run *run);
+bool run_at_end(const Run *run);
+uint64_t run_step(const Run *run, int grain);
+uint64_t run_last_step(const Run *run, int grain); /* Once done. */
+bool run_stops_here(const Run *run, int grain); /* The last event is one that the grain stops at. */
+const char *run_event_name(const Run *run);
+const char *run_grain_name(const Run *run, int grain); /* NULL past the last. */
+uint64_t run_work(const Run *run);                     /* In accesses' worth. */
+double run_progress(const Run *run);                   /* From 0 to 1. */
+
 /* These need a seekable run that is done. */
 void run_seek(Run *run, int grain, uint64_t step);
 void run_seek_time(Run *run, Time time);

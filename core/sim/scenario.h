@@ -4,7 +4,7 @@
 #pragma once
 
 #include "core/kernel/arch.h"
-#include "core/sim/program.h"
+#include "core/workload/program.h"
 
 enum { MAX_CORES = 64, MAX_TASKS = 20000, MAX_GRAINS = 4, MAX_TOTAL_OPS = 1000000 };
 #define MAX_EVENTS 30e6
@@ -112,6 +112,8 @@ typedef struct {
   int grain_count;
   unsigned stops; /* Of any grain. */
 } Scenario;
+
+static inline bool scenario_uses_memory(const Scenario *scenario) { return scenario->uses_memory; }
 
 /* Work is counted in memory accesses. One counts for more where it takes longer to simulate: in
  * very wide caches, or among many cores. */

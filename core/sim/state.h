@@ -4,6 +4,7 @@
 #include "core/hardware/memory.h"
 #include "core/hardware/predictor.h"
 #include "core/sim/history.h"
+#include "core/sim/pass.h"
 #include "core/sim/scenario.h"
 
 typedef enum {
@@ -27,12 +28,6 @@ extern const char *const cause_names[];
 
 typedef enum { READY, RUNNING, BLOCKED, THROTTLED, MOVING, EXITED } TaskState;
 typedef enum { BY_TICK, BY_DEVICE, BY_WAKEUP, BY_CALL } Entry; /* Why the kernel was entered. */
-
-typedef struct {
-  int64_t accesses;
-  Time tlb, cache;
-  int64_t walks;
-} Spent;
 
 /* What one operation's passes cost when its program runs alone: the running total at every
  * `stride` accesses. Later passes cost what the last here does. */

@@ -140,6 +140,13 @@ bool json_int(const cJSON *object, const char *key, int min, int max, int *value
   return true;
 }
 
+bool json_time(const cJSON *object, const char *key, Time *time, Error *error) {
+  double ns = in_ns(*time);
+  if (!json_number(object, key, (Range){0, MAX_TIME_NS, UNIT_NS}, &ns, error)) return false;
+  *time = llround(ns * NS);
+  return true;
+}
+
 bool json_bool(const cJSON *object, const char *key, bool *value, Error *error) {
   const cJSON *item = cJSON_GetObjectItem(object, key);
   if (!item) return true;

@@ -3,6 +3,7 @@
 
 #include "core/util/error.h"
 #include "core/util/text.h"
+#include "core/util/time.h"
 #include <cJSON.h>
 
 enum {
@@ -30,6 +31,7 @@ bool json_quantity(const cJSON *item, Range range, double *value, Error *error);
 bool json_word(const cJSON *item, const char *const *choices, int *value, Error *error);
 bool json_number(const cJSON *object, const char *key, Range range, double *value, Error *error);
 bool json_int(const cJSON *object, const char *key, int min, int max, int *value, Error *error);
+bool json_time(const cJSON *object, const char *key, Time *time, Error *error);
 bool json_bool(const cJSON *object, const char *key, bool *value, Error *error);
 bool json_string(const cJSON *object, const char *key, const char **value, Error *error);
 bool json_choice(const cJSON *object, const char *key, const char *const *choices, int *value,

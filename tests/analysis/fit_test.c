@@ -1,6 +1,7 @@
 /* Machines of known shape are "probed" by the simulator, and the fit must find them again. */
 #include "core/analysis/comparison.h"
 #include "core/analysis/experiment.h"
+#include "core/formats/machine_file.h"
 #include "core/formats/scenario_file.h"
 #include "tests/support/test.h"
 #include <math.h>

@@ -1,7 +1,7 @@
 /* The cache benchmark's loop, built both natively and as WebAssembly. */
 #pragma once
 
-#include "core/hardware/replay.h"
+#include "core/replay/replay.h"
 
 typedef struct Cycle Cycle;
 

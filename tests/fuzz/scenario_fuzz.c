@@ -2,8 +2,8 @@
  *
  * Two more keys stand for what a link or an attribute gives: "settings" turns knobs, and "scene"
  * names a built-in scene. */
+#include "core/describe/describe.h"
 #include "core/scene/curve.h"
-#include "core/scene/describe.h"
 #include "core/scene/frame.h"
 #include <assert.h>
 #include <string.h>

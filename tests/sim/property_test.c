@@ -1,8 +1,8 @@
 /* What must hold in any scenario, tried on random ones. SEEDS=5000 tries more. */
 #include "tests/support/test.h"
 
+#include "core/describe/describe.h"
 #include "core/formats/scenario_file.h"
-#include "core/scene/describe.h"
 #include "tests/support/scenarios.h"
 #include <stdio.h>
 

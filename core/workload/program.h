@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/hardware/machine.h"
+#include "core/util/json.h"
 
 typedef enum {
   OP_LOAD,

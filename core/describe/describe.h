@@ -7,13 +7,13 @@ enum { SHOWN_TASKS = 26 };
 
 /* describe.c: totals, the ledger, tasks, groups and the last event. */
 cJSON *describe_state(const Run *run, size_t max_tasks);
-cJSON *describe_tasks(const Sim *sim, size_t max_tasks);
+cJSON *describe_tasks(const Run *run, size_t max_tasks);
 const char *task_name(const Task *task);
 int task_colour(const Scenario *scenario, int task);
 int page_owner(const Scenario *scenario, SpaceId space, uint64_t page); /* A task, or -1. */
 
 /* hardware.c: what one kind of view needs, or NULL for a view that needs nothing more. */
-cJSON *describe_for_view(const Sim *sim, const char *view);
+cJSON *describe_for_view(const Run *run, const char *view);
 
 /* past.c: the whole run's history. */
 cJSON *describe_history(const Run *run);

@@ -1,5 +1,5 @@
 /* Expressions, and filling them into templates. */
-#include "core/scene/template.h"
+#include "core/template/template.h"
 #include "tests/support/test.h"
 
 static const char names[] =

@@ -1,4 +1,4 @@
-#include "core/scene/describe.h"
+#include "core/describe/describe.h"
 #include <inttypes.h>
 
 enum { SHOWN_SAMPLES = 1000, SHOWN_POINTS = 1024 };

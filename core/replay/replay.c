@@ -1,4 +1,4 @@
-#include "core/hardware/replay.h"
+#include "core/replay/replay.h"
 
 #include "core/util/text.h"
 #include <math.h>

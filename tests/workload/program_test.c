@@ -1,5 +1,5 @@
 /* Reading a task's program. */
-#include "core/sim/program.h"
+#include "core/workload/program.h"
 #include "tests/support/test.h"
 
 static const Machine machine = {.line_shift = 6, .page_shift = 12};

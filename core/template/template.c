@@ -1,4 +1,4 @@
-#include "core/scene/template.h"
+#include "core/template/template.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -5,7 +5,7 @@
  * {"case": expression, "a": …, "else": …} become one branch, or nothing. */
 #pragma once
 
-#include "core/scene/expression.h"
+#include "core/template/expression.h"
 
 enum { TEMPLATE_MAX_FILLED_BYTES = MIB }; /* What all of one template's expressions may give. */
 

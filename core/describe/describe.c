@@ -1,4 +1,4 @@
-#include "core/scene/describe.h"
+#include "core/describe/describe.h"
 
 #include "core/kernel/kernel.h"
 #include "core/util/stats.h"
@@ -72,7 +72,8 @@ static void add_registers(cJSON *task, const char *key, const Registers *registe
   add_integer(object, "tmp", registers->tmp);
 }
 
-cJSON *describe_tasks(const Sim *sim, size_t max_tasks) {
+cJSON *describe_tasks(const Run *run, size_t max_tasks) {
+  const Sim *sim = run->sim;
   cJSON *tasks = cJSON_CreateArray();
   for (const Task *task = sim->tasks; task < sim->tasks + MIN(sim->scenario->task_count, max_tasks);
        task++) {
@@ -177,8 +178,8 @@ static void add_access(cJSON *object, const Sim *sim) {
                                                    : levels[level]},
       {"tlb_ns", in_ns(event->access.tlb_time)}, {"accesses", event->spent.accesses},
       {"walks", event->spent.walks},
-      {"access_ns", in_ns(event->spent.tlb + event->spent.cache) / accesses},
-      {"refill_ns", in_ns(event->refill.tlb + event->refill.cache)});
+      {"access_ns", in_ns(event->spent.tlb_time + event->spent.cache_time) / accesses},
+      {"refill_ns", in_ns(event->refill.tlb_time + event->refill.cache_time)});
 }
 
 static void add_event(cJSON *state, const Sim *sim) {
@@ -233,7 +234,7 @@ cJSON *describe_state(const Run *run, size_t max_tasks) {
   for (const Core *core = sim->cores; core < sim->cores + scenario->cores;
        core++) { /* What is not booked yet. */
     ledger[core->current == core->idle ? IDLE : USEFUL] += elapsed - core->time;
-    ledger[USEFUL] += core->current->unsettled.tlb + core->current->unsettled.cache;
+    ledger[USEFUL] += core->current->unsettled.tlb_time + core->current->unsettled.cache_time;
   }
   cJSON *state = cJSON_CreateObject();
   PUT(state, {"elapsed_ns", in_ns(elapsed)}, {"cores", scenario->cores},
@@ -242,7 +243,7 @@ cJSON *describe_state(const Run *run, size_t max_tasks) {
        in_ns(sim->finished ? elapsed : MAX(sim->now, sim->cores[sim->event.core].time))});
   add_ledger(state, ledger);
   add_totals(state, sim);
-  cJSON_AddItemToObject(state, "tasks", describe_tasks(sim, max_tasks));
+  cJSON_AddItemToObject(state, "tasks", describe_tasks(run, max_tasks));
   add_groups(state, sim);
   add_samples(state, run);
   PUT(cJSON_AddObjectToObject(state, "kernel"), {"arch", .text = arch_names[kernel->arch - archs]},

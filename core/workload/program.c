@@ -1,4 +1,4 @@
-#include "core/sim/program.h"
+#include "core/workload/program.h"
 
 #include <ctype.h>
 #include <math.h>

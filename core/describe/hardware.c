@@ -1,6 +1,6 @@
 /* What is inside the CPU, the TLB, the caches and the predictor, for the views that show them. */
+#include "core/describe/describe.h"
 #include "core/kernel/kernel.h"
-#include "core/scene/describe.h"
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -208,7 +208,8 @@ static cJSON *describe_programs(const Sim *sim) {
   return programs;
 }
 
-cJSON *describe_for_view(const Sim *sim, const char *view) {
+cJSON *describe_for_view(const Run *run, const char *view) {
+  const Sim *sim = run->sim;
   static cJSON *(*const describers[])(const Sim *) = {describe_tlb,       describe_caches,
                                                       describe_cpu,       describe_path,
                                                       describe_predictor, describe_programs};

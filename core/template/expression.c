@@ -1,4 +1,4 @@
-#include "core/scene/expression.h"
+#include "core/template/expression.h"
 
 #include <ctype.h>
 #include <math.h>
