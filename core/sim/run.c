@@ -20,6 +20,7 @@ void run_free(Run *run) {
   arena_free(&run->baselines);
   snapshots_free(&run->snapshots);
   free(run->solos);
+  warnings_free(&run->warnings);
   history_free(&run->history);
   arena_free(&run->arena);
   arena_free(&run->solo_arena);

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "core/sim/snapshots.h"
+#include "core/util/warnings.h"
 
 typedef struct {
   bool seekable;   /* Keep snapshots and timelines. */
@@ -31,6 +32,7 @@ typedef struct {
   bool done;
   uint64_t steps[MAX_GRAINS + 1]; /* These two are set when done. */
   Time elapsed;
+  Warnings warnings; /* The scenario's and, once done, the run's own. */
 } Run;
 
 Run *run_new(const Scenario *scenario, RunOptions options);
