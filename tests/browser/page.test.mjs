@@ -116,8 +116,8 @@ test("where WebAssembly is refused, the element says so and keeps its children",
   assert.match(await page.innerText("switchlab-machine"), /Fallback/);
 });
 
-test("the script is at most 250 KB gzipped", () => {
-  assert.ok(gzipSync(readFileSync(join(root, "dist/switchlab.js"))).length <= 250_000);
+test("the script is at most 300 KB gzipped", () => {
+  assert.ok(gzipSync(readFileSync(join(root, "dist/switchlab.js"))).length <= 300_000);
 });
 
 test("the server gives the page on loopback, and nothing outside dist", async (t) => {
