@@ -30,7 +30,7 @@ lint: all
 	npx biome ci --error-on-warnings
 	npx tsc
 
-format:
+format: schemas
 	clang-format -i $(C_FILES)
 	npx biome check --write
 

@@ -38,6 +38,24 @@ build/program.js: build/embedded.wasm
 build/program.js dist/index.html build/core.mjs: scripts/bundle.mjs $(WEB_FILES)
 	@node scripts/bundle.mjs $@ $(filter %.wasm,$^)
 
+# What the core hands to TypeScript is described in schemas/, beside the formats of users' files.
+FILE_SCHEMAS := $(patsubst %,schemas/%.schema.json,machine results scenario)
+REPLY_SCHEMAS := $(filter-out $(FILE_SCHEMAS),$(wildcard schemas/*.schema.json))
+TYPES := $(REPLY_SCHEMAS:schemas/%.schema.json=build/generated/%.ts)
+
+$(TYPES): build/generated/%.ts: $(REPLY_SCHEMAS) scripts/types.mjs
+	@mkdir -p $(@D)
+	@node scripts/types.mjs schemas/$*.schema.json > $@
+
+build/program.js dist/index.html build/core.mjs: | $(TYPES)
+
+# `make schemas` brings the types and the list of names up to date, and builds nothing else.
+.PHONY: schemas
+schemas:
+	@scripts/setup.sh web
+	@$(SUBMAKE) $(TYPES)
+	@node scripts/names.mjs > docs/names.md
+
 # The client for Node is small, and every test of the WebAssembly needs it.
 dist/index.html: | build/core.mjs
 

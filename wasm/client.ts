@@ -1,6 +1,7 @@
 // Calls the core's exports (wasm/bridge.h). Every element on a page shares one instance, which runs
 // in a worker, or in the page's own thread where workers are refused. Failures reject with an Error
 // whose message is for the reader.
+import type { Progress } from "../build/generated/job.ts";
 import { type Call, createHost, type Message, type Reply } from "./host.ts";
 
 declare const PACKED_WASM: string;
@@ -8,17 +9,11 @@ declare const WORKER_SOURCE: string;
 // The bundler writes out the whole text wherever that name stands, so it stands once.
 const packedWasm = PACKED_WASM;
 
-export interface Progress {
-  done: boolean;
-  /** From 0 to 1. */
-  progress: number;
-}
-
-export interface JobOptions<T> {
+export interface JobOptions {
   /** Stops the job after its current slice, and rejects with the signal's reason. */
   signal?: AbortSignal | undefined;
   /** Hears every slice's reply but the last, which is the result. */
-  onProgress?: (reply: T) => void;
+  onProgress?: (reply: Progress) => void;
 }
 
 const listeners = new Map<number, (reply: Reply) => void>();
@@ -50,7 +45,7 @@ export const MAX_READ_BYTES = 16 * 1024 * 1024 + 1;
 
 type Request = Omit<Call, "id" | "text"> & { text?: string | Blob | undefined };
 
-async function send<T>({ text: given, ...call }: Request, options: JobOptions<T> = {}): Promise<T> {
+async function send<T>({ text: given, ...call }: Request, options: JobOptions = {}): Promise<T> {
   const { signal, onProgress } = options;
   const post = await connect();
   // WebKit's workers cannot read a Blob on a page opened from disk.
@@ -68,7 +63,7 @@ async function send<T>({ text: given, ...call }: Request, options: JobOptions<T>
     };
     signal?.addEventListener("abort", cancel);
     listeners.set(id, ({ value, error, more }) => {
-      if (more) return onProgress?.(value as T);
+      if (more) return onProgress?.(value as Progress);
       listeners.delete(id);
       signal?.removeEventListener("abort", cancel);
       if (error === undefined) resolve(value as T);
@@ -96,7 +91,7 @@ export class Handle<Info = unknown> {
   }
 
   /** Calls an export until it replies `done`. Other calls get their turns between slices. */
-  run<T extends Progress>(name: string, request: object = {}, options?: JobOptions<T>): Promise<T> {
+  run<T extends Progress>(name: string, request: object = {}, options?: JobOptions): Promise<T> {
     const json = JSON.stringify(request);
     return send({ name, handle: this.handle, json, repeat: true }, options);
   }

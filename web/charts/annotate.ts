@@ -1,9 +1,11 @@
 // What is drawn around Chart.js's lines and bars: the legend, whiskers, rules and labels.
+
 import type { Chart, Plugin, Scale } from "chart.js";
 import { drawPoint } from "chart.js/helpers";
+import type { ChartSpec, Point } from "../../build/generated/frame.ts";
 import { fonts, type Palette, sizes } from "../theme.ts";
 import { lookOf } from "./look.ts";
-import { type ChartSpec, formatValue, type Point } from "./spec.ts";
+import { formatValue } from "./spec.ts";
 
 type Context = CanvasRenderingContext2D;
 

@@ -1,13 +1,15 @@
 // <switchlab-chart>: draws its `spec` once it is on screen, with a table behind it and exports.
 // Its height is --chart-height. Choosing a point that has an id fires `switchlab-select`.
+
 import type { Chart } from "chart.js";
 import { css, html, LitElement, nothing } from "lit";
+import type { ChartSpec, Point } from "../../build/generated/frame.ts";
 import { define, emit } from "../shared/define.ts";
 import { download, fileName } from "../shared/download.ts";
 import { watchVisibility } from "../shared/visibility.ts";
 import { baseStyles, type Palette, ThemeController } from "../theme.ts";
 import { drawChart, naturalHeight, toPng } from "./draw.ts";
-import { type ChartSpec, formatSpread, formatValue, formatX, type Point, toCsv } from "./spec.ts";
+import { formatSpread, formatValue, formatX, toCsv } from "./spec.ts";
 
 /** A point, and where it was drawn. */
 interface Spot {

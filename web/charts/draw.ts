@@ -11,10 +11,10 @@ import {
   LogarithmicScale,
   PointElement,
 } from "chart.js";
+import type { ChartSpec, Point, Series } from "../../build/generated/frame.ts";
 import { type Palette, palettes } from "../theme.ts";
 import { annotations, layOutHeading } from "./annotate.ts";
 import { lookOf, scaleOf } from "./look.ts";
-import type { ChartSpec, Point, Series } from "./spec.ts";
 
 Chart.register(BarController, BarElement, LineController, LineElement, PointElement);
 Chart.register(LinearScale, LogarithmicScale);

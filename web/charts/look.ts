@@ -1,7 +1,9 @@
 // How a series and an axis look, in Chart.js's terms.
+
 import type { PointStyle, Scale } from "chart.js";
+import type { Axis, Series } from "../../build/generated/frame.ts";
 import { fonts, mix, type Palette, sizes, taskColor } from "../theme.ts";
-import { type Axis, formatValue, type Series } from "./spec.ts";
+import { formatValue } from "./spec.ts";
 
 // Each colour has its own marker, so that colour is never the only difference.
 const markers: PointStyle[] = ["circle", "rect", "triangle", "rectRot"];

@@ -1,50 +1,7 @@
-// What a chart shows, as plain data that the core can write.
+// A chart's values as text.
+import type { Axis, ChartSpec, Point, Unit } from "../../build/generated/frame.ts";
 
-/** A "fraction" is shown as a percentage, and a "ratio" as 1.5×. */
-export type Unit = "ns" | "bytes" | "fraction" | "ratio" | "count";
-
-export interface Axis {
-  label: string;
-  unit?: Unit;
-  /** Ignored if a value is zero or negative, so that no point is ever dropped. */
-  log?: boolean;
-  /** For x only: each point's x is an index into these, and the chart lies on its side. */
-  categories?: string[];
-}
-
-export interface Point {
-  x: number;
-  y: number;
-  /** A spread around y, drawn as a whisker, or as a band in the "line" style. */
-  low?: number;
-  high?: number;
-  /** Makes the point selectable: `switchlab-select` carries the point. */
-  id?: number;
-  /** More words for the tooltip and the table. */
-  note?: string;
-}
-
-export interface Series {
-  label: string;
-  /** A task colour and its marker shape, or -1 for ink. The series' position if left out. */
-  color?: number;
-  /** The default, "joined", is a line with markers. */
-  style?: "joined" | "line" | "dashed" | "points" | "hollow" | "cross" | "bars";
-  points: Point[];
-}
-
-export interface ChartSpec {
-  /** The chart's accessible name, the heading of its PNG and the name of its files. */
-  title: string;
-  x: Axis;
-  y: Axis;
-  series: Series[];
-  /** Labelled vertical rules, such as cache sizes or a knob's current value. */
-  marks?: { x: number; label: string }[];
-  stacked?: boolean;
-  /** Replaces the legend's one entry for each series. */
-  legend?: Omit<Series, "points">[];
-}
+export type { ChartSpec, Series } from "../../build/generated/frame.ts";
 
 const scales: Record<Unit, [step: number, ...suffixes: string[]]> = {
   ns: [1000, " ns", " µs", " ms", " s"],

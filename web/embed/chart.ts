@@ -1,7 +1,9 @@
 // The Embed dialog for a chart of measurements against the model.
+
 import { html } from "lit";
+import type { ChartSpec } from "../../build/generated/frame.ts";
 import { toPng } from "../charts/draw.ts";
-import { type ChartSpec, toCsv } from "../charts/spec.ts";
+import { toCsv } from "../charts/spec.ts";
 import { openEmbedDialog } from "./dialog.ts";
 import { asText } from "./element.ts";
 import { tick } from "./fields.ts";

@@ -1,9 +1,9 @@
 // The row under the caption, and the knobs under that.
 import { html, nothing, svg } from "lit";
 import { live } from "lit/directives/live.js";
+import type { Knob } from "../../build/generated/frame.ts";
 import { formatValue } from "../charts/spec.ts";
 import type { Player } from "./player.ts";
-import type { Knob } from "./types.ts";
 
 const icons = {
   back: "M15 5l-7 7 7 7",

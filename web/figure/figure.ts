@@ -3,12 +3,14 @@
 // Turning a knob sets the attribute of that name and fires `switchlab-change`. Each step drawn fires
 // `switchlab-step`.
 import { LitElement } from "lit";
+import type { Knob } from "../../build/generated/frame.ts";
 import { Clicker } from "../embed/clicker.ts";
 import type { SwitchlabFigure } from "../embed/switchlab.d.ts";
 import { chosenMachine } from "../machine/store.ts";
 import { define, emit } from "../shared/define.ts";
 import { watchVisibility } from "../shared/visibility.ts";
 import { baseStyles, ThemeController } from "../theme.ts";
+import type { Shot } from "../views/view.ts";
 import { displayAttributes, isHostAttribute } from "./attributes.ts";
 import type { KnobPanel } from "./controls.ts";
 import { press } from "./keys.ts";
@@ -19,7 +21,6 @@ import { fitCaption, renderFallback, renderSheet } from "./sheet.ts";
 import { sourceOf } from "./source.ts";
 import { prefersStillness, Stage } from "./stage.ts";
 import { figureStyles } from "./styles.ts";
-import type { Knob, Shot } from "./types.ts";
 
 const STEP_MS = 1400;
 const MOTION_MS = 550;

@@ -1,8 +1,10 @@
 // One figure's link to the core: runs its scene, and fetches the frame for whatever step is wanted.
-import { type Handle, open, type Progress, wasCancelled } from "../../wasm/client.ts";
-import type { ChartSpec } from "../charts/spec.ts";
+
+import type { ChartSpec, Frame, Outline, Timeline } from "../../build/generated/frame.ts";
+import type { FinishedCurve, FinishedScene, Progress } from "../../build/generated/job.ts";
+import { type Handle, open, wasCancelled } from "../../wasm/client.ts";
+import type { Shot } from "../views/view.ts";
 import { canNameKnob } from "./attributes.ts";
-import type { Frame, Outline, Shot, Timeline } from "./types.ts";
 
 /** What to run: a built-in scene or a scenario's text, and its settings. */
 export interface Source {
@@ -26,7 +28,7 @@ export async function sweep(
   const curve = await open("curve_open", { ...source, ...which }, scenario);
   try {
     const options = { signal, onProgress: (reply: Progress) => onProgress?.(reply.progress) };
-    return (await curve.run<Progress & { chart: ChartSpec }>("curve_run", {}, options)).chart;
+    return (await curve.run<FinishedCurve>("curve_run", {}, options)).chart;
   } finally {
     curve.close();
   }
@@ -55,11 +57,7 @@ export class Recording {
     const handle = await open("scene_open", source, scenario);
     try {
       const options = { signal, onProgress: (reply: Progress) => onProgress?.(reply.progress) };
-      const { outline } = await handle.run<Progress & { outline: Outline }>(
-        "scene_run",
-        {},
-        options,
-      );
+      const { outline } = await handle.run<FinishedScene>("scene_run", {}, options);
       const clash = outline.knobs.find(({ name }) => !canNameKnob(name));
       if (clash)
         throw new Error(`knobs: "${clash.name}" means something else in a web page. Rename it.`);
@@ -75,12 +73,10 @@ export class Recording {
     const { outline } = this;
     const frame = await this.handle.call<Frame>("scene_frame", { grain, step });
     const state = frame.variants[outline.selected];
-    const view = state?.views.find(({ view }) => view === "timeline") as
-      | { window_ns?: number }
-      | undefined;
+    const view = state?.views.find((asked) => asked.view === "timeline");
     if (!state || !view) return { outline, frame };
     const whole = longestRun(outline);
-    const span = Math.min(whole, Math.max(1, (Number(view.window_ns) || whole) / 2 ** zoom));
+    const span = Math.min(whole, Math.max(1, (view.window_ns || whole) / 2 ** zoom));
     const from_ns = Math.min(Math.floor(state.cursor_ns / (0.8 * span)) * 0.8 * span, whole - span);
     const key = `${from_ns} ${span}`;
     if (this.timelines?.key !== key)

@@ -1,13 +1,14 @@
 // What lies around the picture: the caption, the controls, the charts and the question.
 import { html, nothing } from "lit";
 import "../charts/chart.ts";
+import type { Knob, Outline } from "../../build/generated/frame.ts";
 import { embedFigure } from "../embed/figure.ts";
 import { unbroken } from "../shared/units.ts";
 import { basisOf } from "../views/picture.ts";
+import type { Shot } from "../views/view.ts";
 import { renderKnob, renderTransport } from "./controls.ts";
 import type { FigureElement } from "./figure.ts";
 import { showsCharts } from "./options.ts";
-import type { Knob, Outline, Shot } from "./types.ts";
 
 const renderMessages = ({ options, player }: FigureElement) =>
   [...options.problems, player.error]
@@ -28,8 +29,10 @@ function renderKnobs(figure: FigureElement, outline: Outline, folded: boolean) {
     name: "seed",
     label: "Seed",
     kind: "text",
+    unit: "count",
     value: outline.seed,
     stops: [],
+    log: false,
     folded: true,
     hardware: false,
   };

@@ -4,8 +4,7 @@ import { html, nothing } from "lit";
 import { guard } from "lit/directives/guard.js";
 import type { Palette } from "../shared/palette.ts";
 import { drawPicture, svgOf } from "../views/picture.ts";
-import type { Drawing } from "../views/view.ts";
-import type { Shot } from "./types.ts";
+import type { Drawing, Shot } from "../views/view.ts";
 
 export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 

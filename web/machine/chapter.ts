@@ -1,4 +1,5 @@
 // One chart of the machine view, with its words, its variants and the ledger of a chosen point.
+import type { ChartReport, ChartVariant, PointReport } from "../../build/generated/report.ts";
 import "../charts/chart.ts";
 import { css, html, LitElement, nothing, type PropertyValues } from "lit";
 import type { ChartElement } from "../charts/chart.ts";
@@ -8,13 +9,7 @@ import { download, fileName } from "../shared/download.ts";
 import { unbroken } from "../shared/units.ts";
 import { baseStyles, ThemeController } from "../theme.ts";
 import { choices, partStyles } from "./parts.ts";
-import {
-  type ChartReport,
-  type PointReport,
-  type Report,
-  ReportController,
-  type Variant,
-} from "./report.ts";
+import { type Report, ReportController } from "./report.ts";
 import { SAMPLE_LABEL, sampleResults } from "./store.ts";
 import { type Chapter, story } from "./story.ts";
 
@@ -101,7 +96,7 @@ class ChapterElement extends LitElement {
     </div>`;
   }
 
-  private renderPicture(variants: Variant[], shown: Variant) {
+  private renderPicture(variants: ChartVariant[], shown: ChartVariant) {
     const choose = (name: string) => {
       this.variant = name;
       this.select(undefined);

@@ -1,36 +1,17 @@
 // <switchlab-class>: many results files as a sortable table, distributions and overlaid curves.
 // Opening one machine's own view fires `switchlab-open` with its file.
+import type { ChartSpec } from "../../build/generated/frame.ts";
 import "../charts/chart.ts";
 import { css, html, LitElement, nothing } from "lit";
+import type { ClassReport, Submission } from "../../build/generated/class.ts";
 import { type Handle, open } from "../../wasm/client.ts";
-import { type ChartSpec, formatValue } from "../charts/spec.ts";
+import { formatValue } from "../charts/spec.ts";
 import { define, emit } from "../shared/define.ts";
 import { download } from "../shared/download.ts";
 import type { NamedFile } from "../shared/files.ts";
 import { unbroken } from "../shared/units.ts";
 import { baseStyles, ThemeController } from "../theme.ts";
 import { choices, partStyles } from "./parts.ts";
-import type { Variant } from "./report.ts";
-
-interface Submission {
-  path: string;
-  status: "ok" | "duplicate" | "rejected";
-  problem?: string;
-  same_samples_as?: string;
-  label?: string;
-  cpu?: string;
-  arch?: string;
-  platform?: string;
-  figures?: Record<string, number | null>;
-  skipped?: string[];
-  noise?: number;
-}
-
-interface ClassReport {
-  figures: { name: string; title: string; unit: string }[];
-  submissions: Submission[];
-  distributions: Variant[];
-}
 
 interface Column {
   title: string;

@@ -1,4 +1,5 @@
 // <switchlab-machine>: a results file against the model (docs/machine-view.md).
+import type { Findings } from "../../build/generated/report.ts";
 import "./chapter.ts";
 import { css, html, LitElement, nothing } from "lit";
 import { repeat } from "lit/directives/repeat.js";
@@ -7,7 +8,7 @@ import { download } from "../shared/download.ts";
 import { watchVisibility } from "../shared/visibility.ts";
 import { baseStyles, ThemeController } from "../theme.ts";
 import { partStyles } from "./parts.ts";
-import { type Findings, ReportController, type ReportState } from "./report.ts";
+import { ReportController, type ReportState } from "./report.ts";
 import { ownResults, SAMPLE_LABEL, sampleResults } from "./store.ts";
 import { story } from "./story.ts";
 

@@ -1,43 +1,10 @@
 // One results file in the core (core/report/report.h): its charts at once, then its predictions.
 import type { ReactiveController, ReactiveControllerHost } from "lit";
+import type { Progress } from "../../build/generated/job.ts";
+import type { Findings, PointReport } from "../../build/generated/report.ts";
 import { type Handle, open, wasCancelled } from "../../wasm/client.ts";
-import type { ChartSpec } from "../charts/spec.ts";
 import { Store } from "../shared/store.ts";
 import { benchmarks } from "./store.ts";
-
-export interface Variant {
-  name: string;
-  sentence: string;
-  /** Where the model is wrong or the data is noisy. */
-  caveat: string;
-  /** The point that the caveat names. */
-  worst?: number;
-  preferred?: boolean;
-  spec: ChartSpec;
-}
-
-export interface ChartReport {
-  id: string;
-  variants: Variant[];
-  /** Why there is nothing to draw. */
-  missing?: string;
-}
-
-export interface PointReport extends Omit<ChartReport, "id"> {
-  title: string;
-  scenario?: object;
-}
-
-export interface Findings {
-  label: string;
-  facts: string[];
-  warnings: string[];
-  charts: ChartReport[];
-  scores: { title: string; shortcut: boolean; count: number; median: string; p90: string }[];
-  /** These two appear when the fit ends. */
-  figures?: { name: string; text: string; source: string }[];
-  machine?: object;
-}
 
 export interface ReportState {
   findings?: Findings;
@@ -102,7 +69,7 @@ export class Report {
   private async predict() {
     await this.read();
     let readAt = performance.now();
-    const onProgress = ({ progress }: { progress: number }) => {
+    const onProgress = ({ progress }: Progress) => {
       if (performance.now() - readAt < REDRAW_MS) return;
       readAt = performance.now();
       this.attempt(() => this.read({ progress }));

@@ -1,5 +1,7 @@
 // The one control that runs every figure on the fitted machine, or on a preset.
+
 import { css, html, LitElement } from "lit";
+import type { Presets } from "../../build/generated/presets.ts";
 import { call } from "../../wasm/client.ts";
 import { type Report, ReportController } from "../machine/report.ts";
 import { chosenMachine, ownResults, sampleResults } from "../machine/store.ts";
@@ -10,7 +12,7 @@ const FITTED = "fitted";
 
 class MachineControl extends LitElement {
   static properties = { presets: { state: true } };
-  declare private presets: { name: string; title: string }[] | undefined;
+  declare private presets: Presets | undefined;
 
   private followed: Report | undefined;
   readonly theme = new ThemeController(this);

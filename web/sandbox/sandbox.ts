@@ -225,7 +225,8 @@ class SandboxElement extends LitElement {
     const pair = this.drafts.length > 1;
     const outlines = this.figures.map(({ player }) => player.shot?.outline);
     const error = this.figure?.player.error;
-    const shown = this.figure?.player.shot?.frame.variants[0]?.views.map(({ view }) => view) ?? [];
+    const shown: string[] =
+      this.figure?.player.shot?.frame.variants[0]?.views.map(({ view }) => view) ?? [];
     const traces = Object.keys(this.draft.traces);
     return html`<h1>Sandbox</h1>
       ${this.renderTools(pair)}

@@ -1,10 +1,9 @@
 // <switchlab-sweep>: runs a figure's scene at each stop of one knob, and charts one result.
 import { css, html, LitElement, nothing } from "lit";
+import type { ChartSpec, Outline, Unit } from "../../build/generated/frame.ts";
 import { wasCancelled } from "../../wasm/client.ts";
-import type { ChartSpec, Unit } from "../charts/spec.ts";
 import type { FigureElement } from "../figure/figure.ts";
 import { sweep } from "../figure/player.ts";
-import type { Outline } from "../figure/types.ts";
 import { define } from "../shared/define.ts";
 import { baseStyles, ThemeController } from "../theme.ts";
 

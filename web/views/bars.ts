@@ -1,17 +1,8 @@
 // Labelled bars. Each row has one scale across the variants.
+import type { Bar, BarsView } from "../../build/generated/frame.ts";
 import { sizes, taskColor } from "../shared/palette.ts";
 import { count, isNarrow, part, rect, text, textWidth } from "./shapes.ts";
 import type { Canvas, Drawing, Marks, Tip, View } from "./view.ts";
-
-export interface Bar {
-  label?: string;
-  value?: number;
-  text?: string;
-  /** A task's colour. Ink if left out. */
-  colour?: number;
-  max?: number;
-  tip?: string;
-}
 
 const ROW = 24;
 
@@ -82,7 +73,7 @@ export function drawBars(
   return { height: labels.length * each, marks: part(name, marks), tips };
 }
 
-export const bars: View<unknown, { rows?: Bar[] }> = (canvas) =>
+export const bars: View<BarsView> = (canvas) =>
   drawBars(
     canvas,
     canvas.variants.map(({ view }) => view.rows ?? []),

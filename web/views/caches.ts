@@ -1,6 +1,7 @@
 // Every cache line, in its owner's colour and shape. Lines that just changed hands stand out.
+
+import type { Cache, Caches, CachesView, State } from "../../build/generated/frame.ts";
 import { formatValue } from "../charts/spec.ts";
-import type { State } from "../figure/types.ts";
 import { mix, type Palette, sizes, taskColor } from "../shared/palette.ts";
 import {
   appearing,
@@ -18,24 +19,7 @@ import {
   textWidth,
   time,
 } from "./shapes.ts";
-import type { Drawing, Marks, View } from "./view.ts";
-
-interface Cache {
-  level: number;
-  /** -1 if shared. */
-  core: number;
-  sets: number;
-  ways: number;
-  bytes: number;
-  read_ns: number;
-  /** Set by set, a letter a line: "a" is the first task's, "A" the same but dirty, "." empty. */
-  lines: string;
-}
-
-interface Caches {
-  caches: Cache[];
-  running: number[];
-}
+import type { Drawing, Marks, View, WithDetail } from "./view.ts";
 
 const ownerOf = (letter = ".") =>
   /[a-z]/i.test(letter) ? letter.toLowerCase().charCodeAt(0) - 97 : -1;
@@ -227,7 +211,7 @@ function drawCaches(
     );
 }
 
-export const caches: View<Caches> = (canvas) => {
+export const caches: View<WithDetail<CachesView>> = (canvas) => {
   const { palette, selected, width } = canvas;
   const owners = selected.state.tasks
     .slice(0, 8)

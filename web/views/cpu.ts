@@ -1,8 +1,8 @@
 // The CPU between two tasks. Each register value is drawn once, wherever the copy that counts is.
 import { repeat } from "lit/directives/repeat.js";
-import type { State, TaskState } from "../figure/types.ts";
+import type { Cpu, CpuView, RegisterValue, State, TaskState } from "../../build/generated/frame.ts";
 import { mix, type Palette, sizes, taskColor } from "../shared/palette.ts";
-import { type PathStep, stepper } from "./path.ts";
+import { stepper } from "./path.ts";
 import {
   appearing,
   arrange,
@@ -19,34 +19,6 @@ import {
   textWidth,
 } from "./shapes.ts";
 import type { Box, Drawing, Marks, Tip, View } from "./view.ts";
-
-interface Home {
-  name: string;
-  container: string;
-  bytes: number;
-  first: number;
-  last: number;
-}
-
-interface Value {
-  task: number;
-  register: number;
-  place: "cpu" | "latch" | "home";
-  text: string;
-}
-
-interface Cpu {
-  user_mode: number;
-  latch: string;
-  table_register: string;
-  /** The tasks whose page table and kernel stack are in use, or -1. */
-  table: number;
-  stack: number;
-  registers: string[];
-  homes: Home[];
-  values: Value[];
-  path: PathStep[];
-}
 
 const VECTOR = 6;
 const banks = [
@@ -234,9 +206,9 @@ function drawTables(sheet: Sheet, boxes: Box[], middle: Box, y: number, tasks: T
 
 function drawValues(sheet: Sheet, before: Cpu | undefined, tasks: TaskState[], tips: Tip[]) {
   const { cpu, palette, places, chip } = sheet;
-  const placeOf = ({ task, register, place }: Value) =>
+  const placeOf = ({ task, register, place }: RegisterValue) =>
     places.get(`${place === "home" ? task : place} ${register}`) as Box;
-  const moves = new Map<Value, Value>();
+  const moves = new Map<RegisterValue, RegisterValue>();
   for (const value of cpu.values) {
     const old = before?.values.find(
       ({ task, register }) => task === value.task && register === value.register,
@@ -365,7 +337,7 @@ function drawSwitch(
   );
 }
 
-export const cpu: View<Cpu> = (canvas) =>
+export const cpu: View<CpuView> = (canvas) =>
   eachVariant(canvas, 640, ({ view, state }, width) =>
     drawSwitch(view.now, view.before, state, width, canvas.palette),
   );

@@ -1,10 +1,11 @@
 // Where every nanosecond went, on the scale that the run ends with.
+import type { Cause, LedgerView } from "../../build/generated/frame.ts";
 import { formatValue } from "../charts/spec.ts";
 import { drawBars } from "./bars.ts";
 import { time } from "./shapes.ts";
 import type { View } from "./view.ts";
 
-export const causes: Record<string, [label: string, meaning: string]> = {
+export const causes: Record<Cause, [label: string, meaning: string]> = {
   useful: ["Useful work", "what the programs would spend alone."],
   mode_switch: ["Mode switch", "entering and leaving the kernel."],
   system_call: ["System calls", "the kernel doing what was asked."],
@@ -21,10 +22,9 @@ export const causes: Record<string, [label: string, meaning: string]> = {
   idle: ["Idle", "nothing was ready to run."],
 };
 
-export const ledger: View<unknown, { hide?: string[] }> = (canvas) => {
+export const ledger: View<LedgerView> = (canvas) => {
   const { variants, selected, outline } = canvas;
-  const most = (cause: string) =>
-    Math.max(...variants.map(({ final }) => final.ledger_ns[cause] ?? 0));
+  const most = (cause: Cause) => Math.max(...variants.map(({ final }) => final.ledger_ns[cause]));
   const shown = outline.causes.filter(
     (cause) => most(cause) > 0 && !selected.view.hide?.includes(cause),
   );
@@ -32,11 +32,9 @@ export const ledger: View<unknown, { hide?: string[] }> = (canvas) => {
   const rows = variants.map(({ state }) => {
     const total = Object.values(state.ledger_ns).reduce((sum, ns) => sum + ns) || 1;
     return shown.map((cause) => {
-      const value = state.ledger_ns[cause] ?? 0;
-      const [label = cause, meaning] = causes[cause] ?? [];
-      const [payer] = [...state.tasks].sort(
-        (a, b) => (b.ledger_ns[cause] ?? 0) - (a.ledger_ns[cause] ?? 0),
-      );
+      const value = state.ledger_ns[cause];
+      const [label, meaning] = causes[cause];
+      const [payer] = [...state.tasks].sort((a, b) => b.ledger_ns[cause] - a.ledger_ns[cause]);
       const paid = payer?.ledger_ns[cause]
         ? ` ${time(payer.ledger_ns[cause])} of it fell to ${payer.name}.`
         : "";

@@ -1,16 +1,8 @@
 // The steps of one trip through the kernel: which were taken, which skipped, and what each cost.
-import type { State } from "../figure/types.ts";
+import type { PathStep, PathView, State } from "../../build/generated/frame.ts";
 import { mix, type Palette, sizes, taskColor } from "../shared/palette.ts";
 import { isNarrow, line, part, rect, text, textWidth, time } from "./shapes.ts";
 import type { Drawing, Tip, View } from "./view.ts";
-
-export interface PathStep {
-  action: string;
-  /** Empty for a step that this kernel's account passes over. */
-  function: string;
-  status: "taken" | "skipped" | "ahead";
-  cost_ns: number;
-}
 
 const names: Record<string, [short: string, long: string]> = {
   trap: ["trap", "Enter the kernel"],
@@ -84,7 +76,7 @@ export function stepper(
 }
 
 /** Every variant's steps, a column each. */
-export const path: View<PathStep[]> = ({ width, palette, variants, selected }) => {
+export const path: View<PathView> = ({ width, palette, variants, selected }) => {
   const narrow = isNarrow(width);
   const [top, row] = [42, 24];
   const rows = selected.view.now;

@@ -1,6 +1,6 @@
 // A whole picture: a scene's views, one under another, as one plain SVG.
 import { html, render } from "lit";
-import type { Outline, Shot } from "../figure/types.ts";
+import type { Outline } from "../../build/generated/frame.ts";
 import { fonts, type Palette, sizes } from "../shared/palette.ts";
 import { bars } from "./bars.ts";
 import { caches } from "./caches.ts";
@@ -14,7 +14,7 @@ import { arrange, group, heading, rect, text, textWidth } from "./shapes.ts";
 import { table } from "./table.ts";
 import { timeline } from "./timeline.ts";
 import { tlb } from "./tlb.ts";
-import type { Canvas, Drawing, Variant, View } from "./view.ts";
+import type { Canvas, Drawing, Shot, Variant, View } from "./view.ts";
 import { warmth } from "./warmth.ts";
 
 const views = {
@@ -50,7 +50,7 @@ function drawView(
       }) as Variant,
   );
   const selected = variants[outline.selected] as Variant;
-  const { view, title, now } = selected.view;
+  const { view, title } = selected.view;
   const canvas: Canvas = {
     width,
     palette,
@@ -58,7 +58,7 @@ function drawView(
     selected,
     variants: variants.filter((variant) => variant.view?.view === view),
   };
-  const needsMemory = (view === "tlb" || view === "caches") && !now;
+  const needsMemory = (view === "tlb" || view === "caches") && !("now" in selected.view);
   const drawing = needsMemory
     ? { height: 18, marks: text(0, 9, "No task here uses memory.", palette.muted) }
     : (views[view] as View)(canvas);

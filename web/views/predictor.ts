@@ -1,14 +1,10 @@
 // The branch predictor's entries, by whose branch each remembers.
+import type { PredictorView } from "../../build/generated/frame.ts";
 import { taskColor } from "../shared/palette.ts";
 import { appearing, draining, eachVariant, part, rect, text } from "./shapes.ts";
 import type { Tip, View } from "./view.ts";
 
-interface Entry {
-  site: number;
-  task: number;
-}
-
-export const predictor: View<Entry[]> = (canvas) =>
+export const predictor: View<PredictorView> = (canvas) =>
   eachVariant(canvas, 240, ({ view, state }, width) => {
     const { palette } = canvas;
     const columns = view.now.length > 64 && width > 500 ? 32 : 16;

@@ -1,5 +1,5 @@
 // Two programs' instructions in the order that the CPU ran them, either side of its registers.
-import type { Instruction } from "../figure/types.ts";
+import type { Instruction, ProgramsView } from "../../build/generated/frame.ts";
 import { sizes, taskColor } from "../shared/palette.ts";
 import { badge, eachVariant, isNarrow, line, part, rect, text } from "./shapes.ts";
 import type { Marks, Tip, View } from "./view.ts";
@@ -10,7 +10,7 @@ type Register = (typeof registers)[number];
 
 const written = (op: string): Register => (/^(add|mul)/.test(op) ? "acc" : "tmp");
 
-export const programs: View<string[][]> = (canvas) =>
+export const programs: View<ProgramsView> = (canvas) =>
   eachVariant(canvas, 330, ({ view, state, history: { instructions } }, width) => {
     const { palette } = canvas;
     const done = state.totals.instructions;

@@ -4,8 +4,8 @@
 // `appearing` fades in and `draining` falls away. `part` names what prose can point at.
 import { nothing, svg } from "lit";
 import { keyed } from "lit/directives/keyed.js";
+import type { TaskState } from "../../build/generated/frame.ts";
 import { formatValue } from "../charts/spec.ts";
-import type { TaskState } from "../figure/types.ts";
 import { fonts, type Palette, sizes, taskColor } from "../shared/palette.ts";
 import type { Box, Canvas, Drawing, Marks, Variant } from "./view.ts";
 
@@ -181,10 +181,10 @@ export const heading = (words: string, width: number, palette: Palette): Drawing
 });
 
 /** Draws each variant, side by side where each gets `minWidth`, under its label unless `bare`. */
-export function eachVariant<Detail, Options>(
-  { width, variants, palette }: Canvas<Detail, Options>,
+export function eachVariant<Asked>(
+  { width, variants, palette }: Canvas<Asked>,
   minWidth: number,
-  draw: (variant: Variant<Detail, Options>, width: number) => Drawing,
+  draw: (variant: Variant<Asked>, width: number) => Drawing,
   bare = false,
 ): Drawing {
   const gap = 36;

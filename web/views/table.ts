@@ -1,15 +1,14 @@
 // Figures in rows and columns.
+import type { TableView } from "../../build/generated/frame.ts";
 import { type Palette, sizes, taskColor } from "../shared/palette.ts";
 import { eachVariant, isNarrow, line, part, rect, text, textWidth } from "./shapes.ts";
 import type { Drawing, View } from "./view.ts";
 
-interface Table {
-  columns?: string[];
-  /** `marked` is the column that has just changed. */
-  rows?: { label?: string; colour?: number; marked?: number; cells?: (string | number)[] }[];
-}
-
-function drawTable({ columns = [], rows = [] }: Table, width: number, palette: Palette): Drawing {
+function drawTable(
+  { columns = [], rows = [] }: Pick<TableView, "columns" | "rows">,
+  width: number,
+  palette: Palette,
+): Drawing {
   const size = isNarrow(width) ? sizes.tiny : sizes.small;
   const left = Math.min(
     width * 0.4,
@@ -18,7 +17,9 @@ function drawTable({ columns = [], rows = [] }: Table, width: number, palette: P
   const pitch = Math.min(170, (width - left - 9) / Math.max(columns.length, 1));
   const edge = (column: number) => left + (column + 1) * pitch;
   const headings = columns.map((words) =>
-    textWidth(words, { bold: true }) > pitch - 6 ? String(words).split(/ (.*)/, 2) : [words],
+    textWidth(String(words), { bold: true }) > pitch - 6
+      ? String(words).split(/ (.*)/, 2)
+      : [words],
   );
   const top = 8 + 16 * Math.max(1, ...headings.map((lines) => lines.length));
   const right = edge(columns.length - 1);
@@ -64,7 +65,7 @@ function drawTable({ columns = [], rows = [] }: Table, width: number, palette: P
 }
 
 /** Variants with one row each share a table, a column each. */
-export const table: View<unknown, Table> = (canvas) => {
+export const table: View<TableView> = (canvas) => {
   const { variants, selected, width, palette } = canvas;
   if (variants.length === 1 || variants.some(({ view }) => view.rows?.length !== 1))
     return eachVariant(canvas, 340, ({ view }, each) => drawTable(view, each, palette));

@@ -1,5 +1,5 @@
 // What each core did, over a window of time. What is still to come is veiled.
-import type { TaskState, Timeline } from "../figure/types.ts";
+import type { TaskState, Timeline } from "../../build/generated/frame.ts";
 import { mix, type Palette, taskColor } from "../shared/palette.ts";
 import { causes } from "./ledger.ts";
 import {
@@ -179,7 +179,7 @@ function drawVariant({ timeline, state }: Variant, width: number, canvas: Canvas
       ({ to }) => column < to,
     );
     if (!found) return;
-    const [label, meaning] = causes[outline.causes[found.cause] ?? ""] ?? [];
+    const [label, meaning] = causes[outline.causes[found.cause] ?? "idle"];
     const task = timeline.tasks[found.task];
     return `Core ${core} at ${time(timeAt(x))}${task ? `, ${task.name}` : ""}. ${label}: ${meaning}`;
   };
@@ -243,7 +243,7 @@ export const timeline: View = (canvas) => {
       ];
     }),
   );
-  const plain = { colour: 0, background: 0 };
+  const plain: Owner = { colour: 0, background: 0 };
   const swatch = (kind: Kind, label: string): Swatch[] =>
     kind === "kernel" || seen(kind) ? [[paint(kind, plain, palette)[0], label]] : [];
   const key = legend(

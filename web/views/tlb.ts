@@ -1,5 +1,5 @@
 // A TLB, the access that it is answering, the page walk on a miss, and each turn's misses so far.
-import type { Batch, State, TaskState } from "../figure/types.ts";
+import type { Batch, State, TaskState, TlbEntry, TlbView } from "../../build/generated/frame.ts";
 import { type Palette, sizes, taskColor } from "../shared/palette.ts";
 import {
   appearing,
@@ -18,33 +18,15 @@ import {
   text,
   time,
 } from "./shapes.ts";
-import type { Box, Drawing, Marks, Tip, Variant, View } from "./view.ts";
+import type { Box, Drawing, Marks, Tip, Variant, View, WithDetail } from "./view.ts";
 
-interface Entry {
-  slot: number;
-  /** The rest are absent when it is empty. A global entry's tag, and the kernel's task, are -1. */
-  tag?: number;
-  page?: number;
-  frame?: number;
-  task?: number;
-}
-
-interface Tlb {
-  task: number;
-  entries: Entry[];
-  /** The task that has each tag, from 1. */
-  holders: number[];
-  generation: number;
-  /** Of the turn under way. */
-  accesses: number;
-  walks: number;
-}
+type ShownTlb = WithDetail<TlbView>;
 
 const hex = (frame = 0) => (frame % 256).toString(16).padStart(2, "0");
 const counted = (value: number, noun: string, plural = `${noun}s`) =>
   `${count(value)} ${value === 1 ? noun : plural}`;
 
-function drawHeader({ state, view }: Variant<Tlb>, width: number, palette: Palette): Drawing {
+function drawHeader({ state, view }: Variant<ShownTlb>, width: number, palette: Palette): Drawing {
   const { event, totals } = state;
   const task = state.tasks[view.now.task];
   const accessed = event.name === "access";
@@ -98,7 +80,13 @@ function drawHeader({ state, view }: Variant<Tlb>, width: number, palette: Palet
   };
 }
 
-function drawEntry(entry: Entry, box: Box, state: State, strong: boolean, palette: Palette): Marks {
+function drawEntry(
+  entry: TlbEntry,
+  box: Box,
+  state: State,
+  strong: boolean,
+  palette: Palette,
+): Marks {
   const task: TaskState | undefined = state.tasks[entry.task ?? -1];
   const color = task
     ? taskColor(palette, task.colour)
@@ -129,7 +117,7 @@ function drawEntry(entry: Entry, box: Box, state: State, strong: boolean, palett
   ];
 }
 
-function explain(entry: Entry, old: Entry | undefined, state: State) {
+function explain(entry: TlbEntry, old: TlbEntry | undefined, state: State) {
   if (entry.tag === undefined)
     return old?.tag === undefined ? "An empty entry." : "Just emptied by the flush.";
   const owner = state.tasks[entry.task ?? -1]?.name ?? "the kernel";
@@ -142,7 +130,7 @@ function explain(entry: Entry, old: Entry | undefined, state: State) {
   return `Page ${entry.page} of ${owner} is in frame ${hex(entry.frame)}, as a page walk found. ${why}`;
 }
 
-function drawEntries({ state, view }: Variant<Tlb>, width: number, palette: Palette): Drawing {
+function drawEntries({ state, view }: Variant<ShownTlb>, width: number, palette: Palette): Drawing {
   const { entries } = view.now;
   const roomy = entries.length <= 32;
   const [pad, top, gap] = [6, 26, roomy ? 4 : 2];
@@ -194,7 +182,7 @@ function drawEntries({ state, view }: Variant<Tlb>, width: number, palette: Pale
   };
 }
 
-function drawWalk({ state, view }: Variant<Tlb>, width: number, palette: Palette): Drawing {
+function drawWalk({ state, view }: Variant<ShownTlb>, width: number, palette: Palette): Drawing {
   const { event } = state;
   const walks = event.name === "access" && event.walked === 1;
   const color = taskColor(palette, state.tasks[view.now.task]?.colour ?? 0);
@@ -234,7 +222,7 @@ function drawWalk({ state, view }: Variant<Tlb>, width: number, palette: Palette
   };
 }
 
-function drawTags({ state, view }: Variant<Tlb>, width: number, palette: Palette): Drawing {
+function drawTags({ state, view }: Variant<ShownTlb>, width: number, palette: Palette): Drawing {
   const { holders, task: running, generation } = view.now;
   const pitch = Math.min(48, (width - 72) / holders.length);
   const pcid = state.kernel.tagging === "pcid";
@@ -274,7 +262,7 @@ function drawTags({ state, view }: Variant<Tlb>, width: number, palette: Palette
 
 /** A column for each turn: solid for its misses, pale for its hits. */
 function drawTurns(
-  { state, view, history }: Variant<Tlb>,
+  { state, view, history }: Variant<ShownTlb>,
   width: number,
   palette: Palette,
 ): Drawing {
@@ -334,7 +322,7 @@ function drawTurns(
   };
 }
 
-export const tlb: View<Tlb> = (canvas) =>
+export const tlb: View<ShownTlb> = (canvas) =>
   eachVariant(
     canvas,
     290,

@@ -1,6 +1,13 @@
 // What a view is: a pure function from one step of every variant to plain SVG.
 import type { SVGTemplateResult } from "lit";
-import type { History, Outline, State, Timeline, ViewState } from "../figure/types.ts";
+import type {
+  Frame,
+  History,
+  Outline,
+  State,
+  Timeline,
+  ViewState,
+} from "../../build/generated/frame.ts";
 import type { Palette } from "../shared/palette.ts";
 
 export interface Box {
@@ -17,20 +24,30 @@ export interface Tip extends Box {
   time?: (x: number) => number;
 }
 
-export interface Variant<Detail = unknown, Options = unknown> {
+/** Everything that one picture is drawn from. */
+export interface Shot {
+  outline: Outline;
+  frame: Frame;
+  timelines?: Timeline[] | undefined;
+}
+
+/** A view that is drawn only when the core has sent its detail. */
+export type WithDetail<Asked extends { now?: unknown }> = Asked & Required<Pick<Asked, "now">>;
+
+export interface Variant<Asked = ViewState> {
   state: State;
   final: State;
   history: History;
   timeline: Timeline | undefined;
-  view: ViewState<Detail> & Options;
+  view: Asked;
 }
 
-export interface Canvas<Detail = unknown, Options = unknown> {
+export interface Canvas<Asked = ViewState> {
   width: number;
   palette: Palette;
   outline: Outline;
-  variants: Variant<Detail, Options>[];
-  selected: Variant<Detail, Options>;
+  variants: Variant<Asked>[];
+  selected: Variant<Asked>;
 }
 
 /** The height must be the same at every step. */
@@ -41,6 +58,4 @@ export interface Drawing {
 }
 
 export type Marks = SVGTemplateResult | Marks[] | object | false | undefined | "" | 0;
-export type View<Detail = unknown, Options = unknown> = (
-  canvas: Canvas<Detail, Options>,
-) => Drawing;
+export type View<Asked = ViewState> = (canvas: Canvas<Asked>) => Drawing;
