@@ -5,7 +5,7 @@ NPM_FILES := $(EMBEDDABLES) dist/switchlab.d.ts dist/THIRD-PARTY-NOTICES.txt
 $(EMBEDDABLES): build/program.js scripts/embeddable.mjs
 	@node scripts/embeddable.mjs $@
 
-dist/switchlab.d.ts: web/embed/switchlab.d.ts
+dist/switchlab.d.ts: web/switchlab.d.ts
 	@mkdir -p $(@D) && cp $< $@
 
 dist/THIRD-PARTY-NOTICES.txt: scripts/notices.sh build/program.js

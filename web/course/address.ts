@@ -1,7 +1,7 @@
 // A figure's state in the address bar: its knobs, machine, grain and step.
 import { canNameKnob } from "../figure/attributes.ts";
 import type { FigureElement } from "../figure/figure.ts";
-import { chosenMachine } from "../machine/store.ts";
+import { chosenMachine } from "../shared/machine.ts";
 
 const asText = (machine: string | object | undefined) =>
   typeof machine === "object" ? JSON.stringify(machine) : machine;

@@ -1,6 +1,6 @@
 // From settings to a live element. The preview, the iframe page and the module all start here.
 import { isHostAttribute } from "../figure/attributes.ts";
-import type { Settings, Widget } from "./switchlab.d.ts";
+import type { Settings, Widget } from "../switchlab.d.ts";
 
 /** Settings as attributes hold them: text, which is empty for a flag that is set. */
 export type TextSettings = Record<string, string>;

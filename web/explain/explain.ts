@@ -2,8 +2,8 @@
 import { html, LitElement, nothing } from "lit";
 import { type Handle, open } from "../../wasm/client.ts";
 import "../charts/chart.ts";
-import { chosenMachine, ownResults } from "../machine/store.ts";
 import { define, emit } from "../shared/define.ts";
+import { chosenMachine, ownResults } from "../shared/machine.ts";
 import { baseStyles, ThemeController } from "../theme.ts";
 import { examples } from "./examples.ts";
 import type { Explanation } from "./explanation.ts";

@@ -2,7 +2,7 @@
 import { html, nothing } from "lit";
 import { styleMap } from "lit/directives/style-map.js";
 import { type ChartSpec, formatValue, type Series } from "../charts/spec.ts";
-import { routeLink } from "../page/route.ts";
+import { routeLink } from "../shared/route.ts";
 import type { BenchmarkPoint, Explanation, Finding } from "./explanation.ts";
 
 const width = (share: number) => styleMap({ width: `${100 * share}%` });

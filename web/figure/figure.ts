@@ -4,14 +4,14 @@
 // `switchlab-step`.
 import { LitElement } from "lit";
 import type { Knob } from "../../build/generated/frame.ts";
-import { Clicker } from "../embed/clicker.ts";
-import type { SwitchlabFigure } from "../embed/switchlab.d.ts";
-import { chosenMachine } from "../machine/store.ts";
 import { define, emit } from "../shared/define.ts";
+import { chosenMachine } from "../shared/machine.ts";
 import { watchVisibility } from "../shared/visibility.ts";
+import type { SwitchlabFigure } from "../switchlab.d.ts";
 import { baseStyles, ThemeController } from "../theme.ts";
 import type { Shot } from "../views/view.ts";
 import { displayAttributes, isHostAttribute } from "./attributes.ts";
+import { Clicker } from "./clicker.ts";
 import type { KnobPanel } from "./controls.ts";
 import { press } from "./keys.ts";
 import { type Options, readOptions, showsCharts } from "./options.ts";
@@ -36,6 +36,9 @@ export class FigureElement extends LitElement implements KnobPanel, SwitchlabFig
     opened: { state: true },
     width: { state: true },
   };
+  /** The Embed dialog is built out of figures, so it stands above them. index.ts joins the two. */
+  static openEmbedDialog: (figure: FigureElement) => void;
+
   declare scenario: string | object | undefined;
   declare highlight: string | undefined;
   declare playing: boolean;
@@ -112,6 +115,10 @@ export class FigureElement extends LitElement implements KnobPanel, SwitchlabFig
   toggle() {
     if (!this.playing && this.step >= this.player.last) this.step = this.player.first;
     this.playing = !this.playing;
+  }
+
+  embed() {
+    FigureElement.openEmbedDialog(this);
   }
 
   isLocked({ name, hardware }: Knob) {

@@ -2,7 +2,6 @@
 import { html, nothing } from "lit";
 import "../charts/chart.ts";
 import type { Knob, Outline } from "../../build/generated/frame.ts";
-import { embedFigure } from "../embed/figure.ts";
 import { unbroken } from "../shared/units.ts";
 import { basisOf } from "../views/picture.ts";
 import type { Shot } from "../views/view.ts";
@@ -56,7 +55,7 @@ function renderFooter(figure: FigureElement, outline: Outline) {
     figure.moveTo(event.detail);
   };
   return html`<div class="footer">${opener("knobs", "More knobs")}${opener("text", "Steps as text")}
-      ${options.controls.has("embed") ? html`<button class="quiet" part="embed" aria-haspopup="dialog" @click=${() => embedFigure(figure)}>Embed</button>` : nothing}
+      ${options.controls.has("embed") ? html`<button class="quiet" part="embed" aria-haspopup="dialog" @click=${() => figure.embed()}>Embed</button>` : nothing}
       <span class="basis">${basisOf(outline)}</span></div>
     ${opened === "knobs" ? renderKnobs(figure, outline, true) : nothing}
     ${

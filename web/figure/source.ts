@@ -1,5 +1,5 @@
 // What a figure is asked to run, gathered from its attributes, its child script or its address.
-import { chosenMachine } from "../machine/store.ts";
+import { chosenMachine } from "../shared/machine.ts";
 import type { FigureElement } from "./figure.ts";
 import type { Source } from "./player.ts";
 

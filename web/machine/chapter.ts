@@ -6,11 +6,11 @@ import type { ChartElement } from "../charts/chart.ts";
 import { embedChart } from "../embed/chart.ts";
 import { define } from "../shared/define.ts";
 import { download, fileName } from "../shared/download.ts";
+import { SAMPLE_LABEL, sampleResults } from "../shared/machine.ts";
 import { unbroken } from "../shared/units.ts";
 import { baseStyles, ThemeController } from "../theme.ts";
 import { choices, partStyles } from "./parts.ts";
 import { type Report, ReportController } from "./report.ts";
-import { SAMPLE_LABEL, sampleResults } from "./store.ts";
 import { type Chapter, story } from "./story.ts";
 
 class ChapterElement extends LitElement {

@@ -5,11 +5,11 @@ import { css, html, LitElement, nothing } from "lit";
 import { repeat } from "lit/directives/repeat.js";
 import { define } from "../shared/define.ts";
 import { download } from "../shared/download.ts";
+import { ownResults, SAMPLE_LABEL, sampleResults } from "../shared/machine.ts";
 import { watchVisibility } from "../shared/visibility.ts";
 import { baseStyles, ThemeController } from "../theme.ts";
 import { partStyles } from "./parts.ts";
 import { ReportController, type ReportState } from "./report.ts";
-import { ownResults, SAMPLE_LABEL, sampleResults } from "./store.ts";
 import { story } from "./story.ts";
 
 export class MachineElement extends LitElement {

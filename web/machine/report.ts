@@ -3,8 +3,8 @@ import type { ReactiveController, ReactiveControllerHost } from "lit";
 import type { Progress } from "../../build/generated/job.ts";
 import type { Findings, PointReport } from "../../build/generated/report.ts";
 import { type Handle, open, wasCancelled } from "../../wasm/client.ts";
+import { benchmarks } from "../shared/machine.ts";
 import { Store } from "../shared/store.ts";
-import { benchmarks } from "./store.ts";
 
 export interface ReportState {
   findings?: Findings;

@@ -2,10 +2,10 @@
 import { open } from "../../wasm/client.ts";
 import type { SwitchlabExplain } from "../explain/explain.ts";
 import type { Explanation } from "../explain/explanation.ts";
-import { benchmarks, ownResults } from "../machine/store.ts";
 import { type NamedFile, readBlob, transferredFiles } from "../shared/files.ts";
+import { benchmarks, ownResults } from "../shared/machine.ts";
+import { currentRoute, routeLink } from "../shared/route.ts";
 import { Store } from "../shared/store.ts";
-import { currentRoute, routeLink } from "./route.ts";
 import { sectionOf } from "./shell.ts";
 
 /** Files on their way to the class view. */

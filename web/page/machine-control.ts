@@ -4,8 +4,8 @@ import { css, html, LitElement } from "lit";
 import type { Presets } from "../../build/generated/presets.ts";
 import { call } from "../../wasm/client.ts";
 import { type Report, ReportController } from "../machine/report.ts";
-import { chosenMachine, ownResults, sampleResults } from "../machine/store.ts";
 import { define } from "../shared/define.ts";
+import { chosenMachine, ownResults, sampleResults } from "../shared/machine.ts";
 import { baseStyles, ThemeController } from "../theme.ts";
 
 const FITTED = "fitted";

@@ -6,7 +6,7 @@ import "../sandbox/sandbox.ts";
 import "./your-machine.ts";
 
 import { connect } from "../../wasm/client.ts";
-import { sampleResults } from "../machine/store.ts";
+import { sampleResults } from "../shared/machine.ts";
 import { acceptAnywhere } from "./intake.ts";
 import { startPage } from "./shell.ts";
 

@@ -1,6 +1,7 @@
 // Shows the section that the address names. The header itself is plain HTML, in index.html.
+
+import { currentRoute } from "../shared/route.ts";
 import { palettes, variables } from "../theme.ts";
-import { currentRoute } from "./route.ts";
 
 /** Any other route, such as a scene's name, belongs to the course. */
 const sections: Record<string, string> = {

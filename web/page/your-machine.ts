@@ -6,13 +6,13 @@ import { css, html, LitElement, nothing, type PropertyValues } from "lit";
 import type { ClassElement } from "../machine/class.ts";
 import type { MachineElement } from "../machine/machine.ts";
 import { choices, partStyles } from "../machine/parts.ts";
-import { ownResults } from "../machine/store.ts";
 import { define } from "../shared/define.ts";
 import type { NamedFile } from "../shared/files.ts";
+import { ownResults } from "../shared/machine.ts";
+import type { Route } from "../shared/route.ts";
 import { baseStyles, ThemeController } from "../theme.ts";
 import { readersSystem, type System, systems } from "./commands.ts";
 import { classFiles, receive } from "./intake.ts";
-import type { Route } from "./route.ts";
 
 const [ONE, MANY] = ["One machine", "The class"];
 

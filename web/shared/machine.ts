@@ -1,5 +1,5 @@
 // What the page knows of the reader's machine. Embedded elements never change it.
-import { Store } from "../shared/store.ts";
+import { Store } from "./store.ts";
 
 /** The `machine` knob of every figure on the page: a preset's name, or a fitted machine.
  * While it is undefined, each scene keeps its own. */

@@ -1,7 +1,7 @@
 // In a reveal.js deck, makes each step of a figure an empty fragment of its slide. Whatever moves
 // the deck (a clicker, a swipe, the speaker's window) then walks the steps before it moves on.
 import type { ReactiveController } from "lit";
-import type { FigureElement } from "../figure/figure.ts";
+import type { FigureElement } from "./figure.ts";
 
 /** reveal.js goes through every fragment at every click. */
 const MAX_CLICKS = 500;
