@@ -90,6 +90,7 @@ let text = await bundle(entry, {
   globalName,
   define: {
     PACKED_WASM: packed(wasm),
+    FORMAT_WASM: JSON.stringify(readFileSync("build/format.wasm", "base64")),
     SAMPLE_RESULTS: JSON.stringify(readFileSync("samples/sample.json", "utf8")),
     WORKER_SOURCE: JSON.stringify(await bundle("wasm/worker.ts")),
   },

@@ -3,38 +3,75 @@
 #include <math.h>
 #include <string.h>
 
-static bool starts_formula(const char *text) {
-  while (*text && (unsigned char)*text <= ' ') text++;
-  return *text && strchr("=+-@", *text);
+/* Besides the ASCII ones, there are the control characters U+0080 to U+009F, which some terminals
+ * obey. UTF-8 writes each of those as two bytes. */
+enum { ASCII_DELETE = 0x7f, C1_LEAD_BYTE = 0xc2, C1_FIRST = 0x80, C1_LAST = 0x9f };
+
+/* The length in bytes of the control character that the text starts with, or 0. */
+static size_t control_length(const char *text) {
+  const unsigned char *bytes = (const unsigned char *)text;
+  if (bytes[0] < ' ' || bytes[0] == ASCII_DELETE) return 1;
+  if (bytes[0] == C1_LEAD_BYTE && bytes[1] >= C1_FIRST && bytes[1] <= C1_LAST) return 2;
+  return 0;
 }
 
 char *on_one_line(const char *text) {
   Text line = {0};
-  for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
-    bool c1_control = c[0] == 0xc2 && c[1] >= 0x80 && c[1] < 0xa0;
-    text_add_bytes(&line, c1_control || *c < ' ' || *c == 0x7f ? " " : (const char *)c, 1);
-    c += c1_control;
+  while (*text) {
+    size_t control = control_length(text);
+    if (control > 0) {
+      text_add_bytes(&line, " ", 1);
+      text += control;
+    } else {
+      text_add_bytes(&line, text, 1);
+      text++;
+    }
   }
   return text_take(&line);
 }
 
-void csv_text(Text *csv, const char *text) {
-  char *plain = on_one_line(text);
-  const char *quote = strpbrk(plain, ",;\"") ? "\"" : "";
-  text_add(csv, "%s%s", quote, starts_formula(plain) ? "'" : "");
-  for (const char *c = plain; *c; c++) {
-    text_add_bytes(csv, c, 1);
-    if (*c == '"') text_add_bytes(csv, c, 1);
-    /* A spreadsheet that splits on semicolons starts a cell here, whatever the quotes say. */
-    if (*c == ';' && starts_formula(c + 1)) text_add(csv, "'");
+/* A spreadsheet runs a cell that starts with one of these signs, even after spaces and inside
+ * quotes. An apostrophe in front makes it show the cell as text. */
+static void disarm_formula(Text *csv, const char *cell) {
+  char first = cell[strspn(cell, " ")];
+  if (first && strchr("=+-@", first)) text_add(csv, "'");
+}
+
+/* A quote inside a cell is doubled. Where the decimal mark is a comma, a spreadsheet splits on
+ * semicolons whatever the quotes say, so what follows a semicolon may start a cell too. */
+static void add_escaped(Text *csv, const char *text) {
+  disarm_formula(csv, text);
+  for (const char *at = text; *at; at++) {
+    text_add_bytes(csv, at, 1);
+    if (*at == '"') text_add(csv, "\"");
+    if (*at == ';') disarm_formula(csv, at + 1);
   }
-  text_add(csv, "%s,", quote);
-  free(plain);
+}
+
+/* Every cell is followed by a comma. Ending the row takes the last one back. */
+static void end_cell(Text *csv) { text_add(csv, ","); }
+
+static void end_row(Text *csv, const char *line_break) {
+  csv->length--;
+  text_add(csv, "%s", line_break);
+}
+
+void csv_end_row(Text *csv) { end_row(csv, "\n"); }
+void csv_end_row_crlf(Text *csv) { end_row(csv, "\r\n"); }
+
+void csv_text(Text *csv, const char *text) {
+  char *line = on_one_line(text);
+  bool needs_quotes = strpbrk(line, ",;\"") != NULL;
+  if (needs_quotes) text_add(csv, "\"");
+  add_escaped(csv, line);
+  if (needs_quotes) text_add(csv, "\"");
+  end_cell(csv);
+  free(line);
 }
 
 void csv_number(Text *csv, double value) {
   if (isfinite(value)) text_add(csv, "%.13g", value);
-  text_add(csv, ",");
+  end_cell(csv);
 }
 
 void csv_value(Text *csv, const cJSON *value) {
@@ -47,7 +84,5 @@ void csv_value(Text *csv, const cJSON *value) {
 }
 
 void csv_words(Text *csv, const char *const *words) {
-  while (*words) csv_text(csv, *words++);
+  for (size_t i = 0; words[i]; i++) csv_text(csv, words[i]);
 }
-
-void csv_end_row(Text *csv) { csv->data[csv->length - 1] = '\n'; }

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { hostPage, useBrowser, violations } from "../support/browser.mjs";
 import { downloaded, drawn } from "../support/machine.mjs";
+import { scenario } from "../support/scenes.mjs";
 
 const visit = useBrowser();
 const points = [1, 2, 3, 4].map((n) => ({ x: 1024 << n, y: 1500 * n, id: n }));
@@ -90,6 +91,19 @@ test("the table, the CSV and the PNG hold the chart", async () => {
   const png = await downloaded(page, page.getByText("PNG"));
   assert.equal(png.toString("latin1", 1, 4), "PNG");
   assert.ok(png.readUInt32BE(16) >= 1600 && png.length > 10_000);
+});
+
+test("a chart writes each number exactly as the command does", async () => {
+  const values = [0, 0.00001, 0.0523, 0.5, 2.5, 99.95, 999.6, 1023.7, 1536, 1234567, 2.5e12];
+  const formats = { count: "number", ns: "time", bytes: "bytes", fraction: "percent" };
+  for (const [unit, format] of Object.entries(formats)) {
+    const title = values.map((value) => `{${value}:${format}}`).join("|");
+    const written = scenario({ title, tasks: [{ program: "compute 1us" }] }).title;
+    const series = [{ label: "A", points: values.map((y, x) => ({ x, y })) }];
+    const [page] = await withChart("", { ...spec, y: { label: "Value", unit }, series });
+    await page.click("text=Table");
+    assert.deepEqual(await page.locator("td.number").allTextContents(), written.split("|"));
+  }
 });
 
 test("the theme follows the site's own switch and the system, unless an attribute sets it", async () => {

@@ -65,7 +65,7 @@ test("distributions group the machines, and ticked ones are overlaid", async () 
     ["=1+1", 300],
     ["Third", 600],
   ]);
-  assert.match(String(await downloaded(page, curves.getByText("CSV"))), /^"'=1\+1",/m);
+  assert.match(String(await downloaded(page, curves.getByText("CSV"))), /^'=1\+1,/m);
 
   await page.getByRole("button", { name: "c.json" }).click();
   await shows(page, "switchlab-machine header h2", "Third");

@@ -3,9 +3,9 @@
 import type { Chart, Plugin, Scale } from "chart.js";
 import { drawPoint } from "chart.js/helpers";
 import type { ChartSpec, Point } from "../../build/generated/frame.ts";
+import { formatValue } from "../../wasm/format.ts";
 import { fonts, type Palette, sizes } from "../theme.ts";
 import { lookOf } from "./look.ts";
-import { formatValue } from "./spec.ts";
 
 type Context = CanvasRenderingContext2D;
 

@@ -4,12 +4,13 @@
 import type { Chart } from "chart.js";
 import { css, html, LitElement, nothing } from "lit";
 import type { ChartSpec, Point } from "../../build/generated/frame.ts";
+import { formatValue } from "../../wasm/format.ts";
 import { define, emit } from "../shared/define.ts";
 import { download, fileName } from "../shared/download.ts";
 import { watchVisibility } from "../shared/visibility.ts";
 import { baseStyles, type Palette, ThemeController } from "../theme.ts";
 import { drawChart, naturalHeight, toPng } from "./draw.ts";
-import { formatSpread, formatValue, formatX, toCsv } from "./spec.ts";
+import { formatSpread, formatX, toCsv } from "./spec.ts";
 
 /** A point, and where it was drawn. */
 interface Spot {
@@ -245,7 +246,7 @@ export class ChartElement extends LitElement {
           ${this.showsTable ? "Chart" : "Table"}
         </button>
         <button class="quiet" @click=${async () => download(`${name}.png`, await toPng(spec), "image/png")}>PNG</button>
-        <button class="quiet" @click=${() => download(`${name}.csv`, toCsv(spec), "text/csv")}>CSV</button>
+        <button class="quiet" @click=${async () => download(`${name}.csv`, await toCsv(spec), "text/csv")}>CSV</button>
         <slot></slot>
       </div>`;
   }

@@ -2,8 +2,8 @@
 
 import type { PointStyle, Scale } from "chart.js";
 import type { Axis, Series } from "../../build/generated/frame.ts";
+import { formatValue } from "../../wasm/format.ts";
 import { fonts, mix, type Palette, sizes, taskColor } from "../theme.ts";
-import { formatValue } from "./spec.ts";
 
 // Each colour has its own marker, so that colour is never the only difference.
 const markers: PointStyle[] = ["circle", "rect", "triangle", "rectRot"];

@@ -1,5 +1,6 @@
 // The Embed dialog: a few options, a live preview, and what to paste or save for each kind of host.
 import { html, LitElement, nothing, type PropertyValues } from "lit";
+import { wholePercent } from "../../wasm/format.ts";
 import { define } from "../shared/define.ts";
 import { download, fileName } from "../shared/download.ts";
 import { baseStyles, ThemeController } from "../theme.ts";
@@ -100,7 +101,7 @@ class EmbedElement extends LitElement {
     const { settings, preview } = this;
     const onProgress = (progress: number) => {
       signal.throwIfAborted();
-      if (progress && kind === "save") this.status = `${Math.round(100 * progress)}%`;
+      if (progress && kind === "save") this.status = wholePercent(progress);
     };
     const frameHeight = async () => {
       await preview.settle();

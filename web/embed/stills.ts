@@ -1,5 +1,5 @@
 // A figure for places where nothing runs: one step as a picture, every step on paper or as text.
-import { formatValue } from "../charts/spec.ts";
+import { formatValue } from "../../wasm/format.ts";
 import type { FigureElement } from "../figure/figure.ts";
 import { fonts, palettes } from "../shared/palette.ts";
 import { basisOf, pictureFile } from "../views/picture.ts";

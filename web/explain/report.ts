@@ -1,7 +1,8 @@
 // Draws an explanation: the verdict, the findings, and beside them what was read.
 import { html, nothing } from "lit";
 import { styleMap } from "lit/directives/style-map.js";
-import { type ChartSpec, formatValue, type Series } from "../charts/spec.ts";
+import type { ChartSpec, Series } from "../../build/generated/frame.ts";
+import { formatValue } from "../../wasm/format.ts";
 import { routeLink } from "../shared/route.ts";
 import type { BenchmarkPoint, Explanation, Finding } from "./explanation.ts";
 

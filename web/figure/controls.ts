@@ -2,7 +2,7 @@
 import { html, nothing, svg } from "lit";
 import { live } from "lit/directives/live.js";
 import type { Knob } from "../../build/generated/frame.ts";
-import { formatValue } from "../charts/spec.ts";
+import { formatValue } from "../../wasm/format.ts";
 import type { Player } from "./player.ts";
 
 const icons = {
@@ -60,7 +60,7 @@ export function renderTransport(player: Player, transport: Transport) {
           : nothing
       }
       <select aria-label="Speed" @change=${(event: Event) => Object.assign(transport, { speed: Number(valueIn(event)) })}>
-        ${speeds.map((speed) => html`<option value=${speed} .selected=${speed === transport.speed}>${speed}×</option>`)}</select>
+        ${speeds.map((speed) => html`<option value=${speed} .selected=${speed === transport.speed}>${formatValue(speed, "ratio")}</option>`)}</select>
     </span>
   </div>`;
 }

@@ -1,6 +1,6 @@
 // What lies under the knobs: the question, and every step as text.
 import { css, html, LitElement, nothing } from "lit";
-import { formatValue } from "../charts/spec.ts";
+import { formatValue } from "../../wasm/format.ts";
 import { define, emit } from "../shared/define.ts";
 import { unbroken } from "../shared/units.ts";
 import type { Recording } from "./player.ts";

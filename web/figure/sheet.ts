@@ -2,6 +2,7 @@
 import { html, nothing } from "lit";
 import "../charts/chart.ts";
 import type { Knob, Outline } from "../../build/generated/frame.ts";
+import { wholePercent } from "../../wasm/format.ts";
 import { unbroken } from "../shared/units.ts";
 import { basisOf } from "../views/picture.ts";
 import type { Shot } from "../views/view.ts";
@@ -20,7 +21,7 @@ export function renderFallback(figure: FigureElement) {
   if (error) return html`${renderMessages(figure)}<slot></slot>`;
   return html`${renderMessages(figure)}<div class="waiting"><slot></slot>
     <p class="undrawn muted small">This figure had not been drawn yet. Print again to include it.</p>
-    ${progress === undefined ? nothing : html`<p role="status">Simulating: ${Math.round(100 * progress)}%</p>`}</div>`;
+    ${progress === undefined ? nothing : html`<p role="status">Simulating: ${wholePercent(progress)}</p>`}</div>`;
 }
 
 function renderKnobs(figure: FigureElement, outline: Outline, folded: boolean) {

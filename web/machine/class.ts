@@ -5,7 +5,7 @@ import "../charts/chart.ts";
 import { css, html, LitElement, nothing } from "lit";
 import type { ClassReport, Submission } from "../../build/generated/class.ts";
 import { type Handle, open } from "../../wasm/client.ts";
-import { formatValue } from "../charts/spec.ts";
+import { formatValue } from "../../wasm/format.ts";
 import { define, emit } from "../shared/define.ts";
 import { download } from "../shared/download.ts";
 import type { NamedFile } from "../shared/files.ts";

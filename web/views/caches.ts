@@ -1,7 +1,7 @@
 // Every cache line, in its owner's colour and shape. Lines that just changed hands stand out.
 
 import type { Cache, Caches, CachesView, State } from "../../build/generated/frame.ts";
-import { formatValue } from "../charts/spec.ts";
+import { formatValue, wholePercent } from "../../wasm/format.ts";
 import { mix, type Palette, sizes, taskColor } from "../shared/palette.ts";
 import {
   appearing,
@@ -110,7 +110,7 @@ function drawCache(
     .sort(([a], [b]) => a - b)
     .map(([owner, lines]): Marks => {
       const box = { x: filled, y: bottom, w: (span * lines) / cache.lines.length, h: 18 };
-      const words = `${state.tasks[owner]?.name ?? ""} ${Math.round((100 * lines) / cache.lines.length)}%`;
+      const words = `${state.tasks[owner]?.name ?? ""} ${wholePercent(lines / cache.lines.length)}`;
       filled += box.w;
       return [
         rect(box, colorOf(owner).tint),

@@ -1,6 +1,6 @@
 // Where every nanosecond went, on the scale that the run ends with.
 import type { Cause, LedgerView } from "../../build/generated/frame.ts";
-import { formatValue } from "../charts/spec.ts";
+import { formatValue } from "../../wasm/format.ts";
 import { drawBars } from "./bars.ts";
 import { time } from "./shapes.ts";
 import type { View } from "./view.ts";

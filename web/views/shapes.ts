@@ -5,7 +5,7 @@
 import { nothing, svg } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import type { TaskState } from "../../build/generated/frame.ts";
-import { formatValue } from "../charts/spec.ts";
+import { formatValue } from "../../wasm/format.ts";
 import { fonts, type Palette, sizes, taskColor } from "../shared/palette.ts";
 import type { Box, Canvas, Drawing, Marks, Variant } from "./view.ts";
 
