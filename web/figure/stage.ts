@@ -8,6 +8,12 @@ import type { Drawing, Shot } from "../views/view.ts";
 
 export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
+/** The core refuses a scenario that no view could draw, so an exception here is never the author's. */
+function renderFault(error: Error) {
+  console.error("Switchlab could not draw a step.", error);
+  return html`<p class="error" role="alert">Switchlab could not draw this step. The fault is in Switchlab, not in the scenario: ${error.message}</p>`;
+}
+
 export class Stage {
   private drawing: Drawing | undefined;
   private pointer: { x: number; y: number } | undefined;
@@ -41,10 +47,9 @@ export class Stage {
       try {
         this.drawing = drawPicture(shot, width, palette);
         return svgOf(this.drawing, width, shot.frame.caption || shot.outline.title || "Figure");
-      } catch {
-        // Only a scenario's own "rows", "columns" or "hide" can be of a shape that no view expects.
+      } catch (error) {
         this.drawing = undefined;
-        return html`<p class="error">views: a view's rows, columns or hide is not a list of the documented form.</p>`;
+        return renderFault(error as Error);
       }
     });
     return html`<div class="picture ${this.tip()?.time ? "seeks" : ""}" @pointermove=${point} @pointerdown=${point} @pointerleave=${leave} @click=${click}>
