@@ -24,12 +24,13 @@ async function runOf(figure: FigureElement) {
     ({ label, value, stops }) =>
       `${label}: ${stops.find((stop) => stop.value === value)?.label ?? value}`,
   );
+  const warnings = (outline.warnings ?? []).map((warning) => `Warning: ${warning}`);
   const { controls, hidesAnswer } = figure.options;
   const asks = controls.has("question") && outline.question;
   return {
     ...{ recording, shot, first, last, grain: grain.name },
     title: outline.title || "Figure",
-    setting: `${[...knobs, basisOf(outline)].join(". ")}.`,
+    setting: `${[...knobs, basisOf(outline), ...warnings].join(". ")}.`,
     question: asks ? `Predict. ${outline.question}` : "",
     answer: asks && !hidesAnswer && outline.answer ? `Answer. ${outline.answer}` : "",
   };

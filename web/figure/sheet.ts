@@ -15,6 +15,12 @@ const renderMessages = ({ options, player }: FigureElement) =>
     .filter(Boolean)
     .map((message) => html`<p class="error" role="alert">${message}</p>`);
 
+/** The run is sound, but not quite what its author may think: a setting does nothing, say. */
+const renderWarnings = ({ warnings = [] }: Outline) =>
+  warnings.length
+    ? html`<ul class="warnings" aria-label="Warnings">${warnings.map((warning) => html`<li>${unbroken(warning)}</li>`)}</ul>`
+    : nothing;
+
 /** Until there is a picture, and for good if there cannot be one, the element's children show. */
 export function renderFallback(figure: FigureElement) {
   const { error, progress } = figure.player;
@@ -87,7 +93,7 @@ export function renderSheet(figure: FigureElement, { frame, outline }: Shot, pic
       </figcaption>
     </figure>
     ${controls.has("steps") ? renderTransport(figure.player, figure) : nothing}
-    ${renderKnobs(figure, outline, false)}${renderMessages(figure)}${renderFooter(figure, outline)}
+    ${renderKnobs(figure, outline, false)}${renderMessages(figure)}${renderWarnings(outline)}${renderFooter(figure, outline)}
     ${
       controls.has("question") && outline.question
         ? html`<switchlab-question .question=${outline.question} .answer=${hidesAnswer ? "" : outline.answer}></switchlab-question>`

@@ -69,6 +69,11 @@ export const figureStyles = css`
     color: var(--muted); font-size: var(--small); animation: appear 150ms 200ms backwards;
   }
   .error { margin: 8px 0; font-size: var(--small); }
+  .warnings {
+    margin: 12px 0 0; padding: 0 0 0 12px; border-left: 2px solid var(--accent); list-style: none;
+    color: var(--muted); font-size: var(--small); overflow-wrap: anywhere;
+  }
+  .warnings li + li { margin-top: 4px; }
 
   @container (max-width: 520px) {
     figcaption:not(.visually-hidden) { font-size: var(--body); }
