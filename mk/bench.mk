@@ -11,7 +11,7 @@ bench: all
 
 # The cache benchmark links the very objects that the command and the page are made of.
 CYCLE := tests/bench/cycle core/hardware/cache core/hardware/hierarchy core/replay/replay \
-	core/util/arena core/util/basics core/util/error core/util/text
+	core/util/arena core/util/basics core/util/error core/util/format core/util/quantity core/util/text
 
 build/bench/cycle: $(patsubst %,build/native/%.o,tests/bench/cycle_main $(CYCLE))
 	@mkdir -p $(@D)

@@ -19,5 +19,7 @@ __attribute__((returns_nonnull)) void *allocate(size_t count, size_t size); /* Z
 
 /* Makes room for one more item in an array that started as NULL and grows only through this. */
 __attribute__((returns_nonnull)) void *grow(void *items, size_t count, size_t size);
+
+/* Adds an item to such an array, and counts it. The array may move. */
 #define APPEND(items, count, ...)                                                                  \
   ((items) = grow((items), (count), sizeof *(items)), (items)[(count)++] = (__VA_ARGS__))

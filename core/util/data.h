@@ -11,6 +11,6 @@ typedef struct {
 
 extern const DataFile data_files[]; /* Ends with a NULL name. */
 
-cJSON *data_load(const char *folder, const char *name); /* NULL if there is none. */
-cJSON *data_names(const char *folder);                  /* Folders end in "/". */
+cJSON *data_load(const char *folder, const char *wanted); /* NULL if there is none. */
+cJSON *data_names(const char *folder);                    /* Folders end in "/". */
 Text data_list(const char *folder); /* The names with commas between, for a message. */

@@ -1,4 +1,5 @@
-/* Reading users' JSON with cJSON, with errors that name the line or the field. */
+/* JSON, by way of cJSON: parsing users' files (json_parse.c), reading their fields
+ * (json_fields.c) and building output (json_write.c). An error names the line or the field. */
 #pragma once
 
 #include "core/util/error.h"
@@ -14,19 +15,13 @@ enum {
 };
 
 /* Parses one JSON object. A shell prompt, title or code fence around it is passed over. */
-cJSON *json_parse(const char *text, size_t length, Error *error);
+cJSON *json_parse(const char *bytes, size_t length, Error *error);
 
 /* Checks "format", and that "version" is from 1 to `newest`. */
 bool json_check_format(const cJSON *root, const char *format, int newest, Error *error);
 
 /* Field readers. Keys and choices match in any letter case. An absent field leaves the value as it
  * was, so set the default first. Numbers may be strings with a unit, such as "32 KiB" or "4 ms". */
-typedef struct {
-  double min, max;
-  Unit unit;
-  bool whole;
-} Range;
-
 bool json_quantity(const cJSON *item, Range range, double *value, Error *error);
 bool json_word(const cJSON *item, const char *const *choices, int *value, Error *error);
 bool json_number(const cJSON *object, const char *key, Range range, double *value, Error *error);
@@ -37,10 +32,8 @@ bool json_string(const cJSON *object, const char *key, const char **value, Error
 bool json_choice(const cJSON *object, const char *key, const char *const *choices, int *value,
                  Error *error);
 
-/* Fails unless this is an object (or absent) whose keys are all in the NULL-ended list, once each.
- */
+/* Fails unless this is absent, or an object whose keys are all in the list, once each. */
 bool json_known_keys(const cJSON *object, const char *const *keys, Error *error);
-#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 /* A string member, or `fallback` if there is none. */
 const char *json_text(const cJSON *object, const char *key, const char *fallback);
@@ -58,8 +51,9 @@ void json_set(cJSON *object, const char *key, cJSON *item);     /* Adds or repla
 /* Lays one object over another, field by field at every depth. A null removes the field. */
 void json_merge(cJSON *object, const cJSON *patch);
 
-/* Adds several members, whose keys are constants: PUT(object, {"count", 3}, {"name", .text =
- * name}). */
+/* Adds several numbers and strings at once. The keys are not copied, so they must be constants:
+ *
+ *   PUT(object, {"count", 3}, {"name", .text = name}); */
 typedef struct {
   const char *key;
   double number;

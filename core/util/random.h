@@ -1,9 +1,11 @@
-/* Seeded randomness in integers alone, so that every build draws the same numbers. */
+/* Seeded randomness in integers alone, so that every build draws the same numbers. The generator is
+ * SplitMix64: its state is a counter, and each draw is that counter, scrambled. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
-/* SplitMix64's finaliser: a well-spread function of its argument. */
+/* SplitMix64's finaliser. Changing one bit of the argument changes about half of the result's. */
 static inline uint64_t scramble(uint64_t x) {
   x = (x ^ (x >> 30)) * 0xbf58476d1ce4e5b9;
   x = (x ^ (x >> 27)) * 0x94d049bb133111eb;
@@ -11,19 +13,37 @@ static inline uint64_t scramble(uint64_t x) {
 }
 
 static inline uint64_t random_next(uint64_t *state) {
-  return scramble(*state += 0x9e3779b97f4a7c15);
+  *state += 0x9e3779b97f4a7c15; /* 2^64 divided by the golden ratio. */
+  return scramble(*state);
 }
 
+/* Takes 32 bits as a fraction of the limit, which needs no division. */
 static inline uint32_t random_below(uint64_t *state, uint32_t limit) {
-  return (uint32_t)((random_next(state) >> 32) * limit >> 32);
+  uint64_t fraction = random_next(state) >> 32;
+  return (uint32_t)((fraction * limit) >> 32);
 }
 
-/* Exponential with mean 1, by von Neumann's comparisons: a logarithm would differ between libms. */
+/* Draws for as long as each number is below the one before, and returns whether that falling run,
+ * counting `first`, had an odd length. With `first` as a fraction x, it has with probability e^-x.
+ */
+static inline bool random_run_is_odd(uint64_t *state, uint64_t first) {
+  bool odd = true;
+  uint64_t last = first;
+  for (;;) {
+    uint64_t next = random_next(state);
+    if (next >= last) return odd;
+    odd = !odd;
+    last = next;
+  }
+}
+
+/* Exponential with mean 1. The usual -log(x) would differ between maths libraries, so this is von
+ * Neumann's method, which only compares. A fraction x is kept with probability e^-x, and each one
+ * that is thrown away adds 1 to the whole part. */
 static inline double random_exponential(uint64_t *state) {
   for (int whole = 0;; whole++) {
-    uint64_t first = random_next(state), last = first, next;
-    int falling = 1;
-    for (; (next = random_next(state)) < last; last = next) falling++;
-    if (falling % 2) return whole + (double)(first >> 11) * 0x1p-53;
+    uint64_t draw = random_next(state);
+    double fraction = (double)(draw >> 11) * 0x1p-53; /* A double holds 53 of the 64 bits. */
+    if (random_run_is_odd(state, draw)) return whole + fraction;
   }
 }

@@ -1,38 +1,42 @@
 #include "core/util/text.h"
 
-#include <ctype.h>
-#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
-const char *const unit_names[] = {"count", "bytes", "ns", NULL};
-
-static char *make_room(Text *text, size_t length) {
-  if (text->length + length >= text->capacity) {
-    text->capacity = 2 * (text->length + length) + 32;
+/* Lengthens the text, and returns where the new bytes go. Doubling the capacity keeps the cost of
+ * copying in proportion to the final length. */
+static char *make_room(Text *text, size_t added) {
+  enum { SPARE_BYTES = 32 };
+  size_t length = text->length + added;
+  if (length >= text->capacity) {
+    text->capacity = 2 * length + SPARE_BYTES;
     text->data = realloc(text->data, text->capacity);
     if (!text->data) abort();
   }
-  char *end = text->data + text->length;
-  text->length += length;
-  end[length] = '\0';
-  return end;
+  char *room = text->data + text->length;
+  text->length = length;
+  text->data[length] = '\0';
+  return room;
 }
 
+/* Prints twice: once to learn the length, and once into the room made for it. */
 void text_add(Text *text, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
   size_t length = (size_t)vsnprintf(NULL, 0, format, arguments);
   va_end(arguments);
+
+  char *room = make_room(text, length);
   va_start(arguments, format);
-  vsnprintf(make_room(text, length), length + 1, format, arguments);
+  vsnprintf(room, length + 1, format, arguments);
   va_end(arguments);
 }
 
 void text_add_bytes(Text *text, const char *bytes, size_t length) {
-  memcpy(make_room(text, length), bytes, length);
+  char *room = make_room(text, length);
+  memcpy(room, bytes, length);
 }
 
 char *text_take(Text *text) {
@@ -41,84 +45,47 @@ char *text_take(Text *text) {
   return data;
 }
 
-Label format_number(double value) {
-  Label plain, grouped = {{0}};
-  bool rounded = fabs(value) < 100 || !(fabs(value) < 1e18);
-  snprintf(plain.text, sizeof plain.text, rounded ? "%.3g" : "%.0f", value + 0.0);
-  if (rounded) return plain;
-  char *out = grouped.text;
-  for (const char *digit = plain.text; *digit; digit++) {
-    *out++ = *digit;
-    if (*digit != '-' && digit[1] && strlen(digit + 1) % 3 == 0) *out++ = ',';
-  }
-  return grouped;
-}
-
-static Label format_scaled(double value, double step, const char *const units[4]) {
-  int unit = 0;
-  for (; unit < 3 && fabs(value) >= step - 0.5; unit++) value /= step;
-  Label label;
-  snprintf(label.text, sizeof label.text, "%.32s %s", format_number(value).text, units[unit]);
-  return label;
-}
-
-Label format_time(double ns) {
-  return format_scaled(ns, 1000, (const char *const[]){"ns", "µs", "ms", "s"});
-}
-
-Label format_bytes(double bytes) {
-  return format_scaled(bytes, KIB, (const char *const[]){"B", "KiB", "MiB", "GiB"});
-}
-
-Label format_percent(double fraction) {
-  Label label;
-  double percent = fabs(fraction) < 0.01 ? round(fraction * 1e5) / 1e3 : round(fraction * 1e3) / 10;
-  snprintf(label.text, sizeof label.text, "%.32s%%", format_number(percent).text);
-  return label;
-}
-
-const char *read_quantity(const char *text, double *value, Unit *unit) {
-  static const struct {
-    const char *name;
-    Unit unit;
-    double scale;
-  } units[] = {
-      {"ns", UNIT_NS, 1},           {"us", UNIT_NS, 1e3},       {"µs", UNIT_NS, 1e3},
-      {"μs", UNIT_NS, 1e3},         {"ms", UNIT_NS, 1e6},       {"s", UNIT_NS, 1e9},
-      {"b", UNIT_BYTES, 1},         {"k", UNIT_BYTES, KIB},     {"kb", UNIT_BYTES, KIB},
-      {"kib", UNIT_BYTES, KIB},     {"m", UNIT_BYTES, MIB},     {"mb", UNIT_BYTES, MIB},
-      {"mib", UNIT_BYTES, MIB},     {"g", UNIT_BYTES, 1 << 30}, {"gb", UNIT_BYTES, 1 << 30},
-      {"gib", UNIT_BYTES, 1 << 30},
-  };
-  char *end;
-  *value = strtod(text, &end);
-  *unit = UNIT_NONE;
-  if (end == text || !isfinite(*value)) return NULL;
-  const char *suffix = end + strspn(end, " ");
-  for (size_t i = 0; i < COUNT(units); i++) {
-    size_t length = strlen(units[i].name);
-    if (strncasecmp(suffix, units[i].name, length) != 0) continue;
-    if (isalnum((unsigned char)suffix[length])) continue;
-    *value *= units[i].scale;
-    *unit = units[i].unit;
-    return isfinite(*value) ? suffix + length : NULL;
-  }
-  return end;
-}
-
 int find_word(const char *const *words, const char *word) {
   for (int i = 0; words[i]; i++)
     if (strcasecmp(words[i], word) == 0) return i;
   return -1;
 }
 
-void text_add_words(Text *text, const char *const *words) {
-  for (int i = 0; words[i]; i++)
-    text_add(text, "%s%s", i == 0 ? "" : words[i + 1] ? ", " : " or ", words[i]);
+bool choose_word(const char *const *words, const char *word, int *index, Error *error) {
+  int found = find_word(words, word);
+  if (found >= 0) {
+    *index = found;
+    return true;
+  }
+  Text choices = {0};
+  text_add_words(&choices, words);
+  char *list = text_take(&choices);
+  error_set(error, "\"%.40s\": use %s", word, list);
+  free(list);
+  return false;
 }
 
-Label format_in(double value, Unit unit) {
-  return unit == UNIT_NS      ? format_time(value)
-         : unit == UNIT_BYTES ? format_bytes(value)
-                              : format_number(value);
+bool find_truth(const char *word, bool *truth) {
+  bool yes = find_word(WORDS("true", "on", "yes", "1"), word) >= 0;
+  bool no = find_word(WORDS("false", "off", "no", "0"), word) >= 0;
+  if (!yes && !no) return false;
+  *truth = yes;
+  return true;
+}
+
+size_t prefix_length(const char *text, const char *const *prefixes) {
+  for (int i = 0; prefixes[i]; i++) {
+    if (*text != *prefixes[i]) continue;
+    size_t length = strlen(prefixes[i]);
+    if (strncmp(text, prefixes[i], length) == 0) return length;
+  }
+  return 0;
+}
+
+void text_add_words(Text *text, const char *const *words) {
+  for (int i = 0; words[i]; i++) {
+    bool last = !words[i + 1];
+    if (i > 0) text_add(text, "%s", last ? " or " : ", ");
+    text_add(text, "%s", words[i]);
+  }
 }

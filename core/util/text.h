@@ -1,7 +1,11 @@
-/* Building strings, and writing and reading quantities with their units. */
+/* Building strings, and looking words up in lists. With it come the means to write quantities
+ * (format.h) and to read them (quantity.h). */
 #pragma once
 
 #include "core/util/basics.h"
+#include "core/util/error.h"
+#include "core/util/format.h"
+#include "core/util/quantity.h"
 
 /* A growing string. Start from {0}. */
 typedef struct {
@@ -13,23 +17,19 @@ __attribute__((format(printf, 2, 3))) void text_add(Text *text, const char *form
 void text_add_bytes(Text *text, const char *bytes, size_t length);
 __attribute__((returns_nonnull)) char *text_take(Text *text); /* The caller frees it. */
 
-/* Returned by value, for printf("%s", format_time(ns).text). */
-typedef struct {
-  char text[48];
-} Label;
+/* A list of words ends with NULL. WORDS("lru", "fifo") makes one in place. */
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-Label format_number(double value);     /* 0.123, 12.3, 1,234,567 */
-Label format_time(double ns);          /* 4.82 µs */
-Label format_bytes(double bytes);      /* 1.5 MiB */
-Label format_percent(double fraction); /* 12.3% */
-
-/* Reads "250", "32K", "1.5 MiB" or "4ms" as bytes or nanoseconds. Returns where it stopped, or
- * NULL if there is no number. */
-typedef enum { UNIT_NONE, UNIT_BYTES, UNIT_NS } Unit;
-extern const char *const unit_names[];
-const char *read_quantity(const char *text, double *value, Unit *unit);
-Label format_in(double value, Unit unit);
-
-/* The index of a word in a NULL-ended list, whatever its letter case, or -1. */
+/* The index of a word in the list, whatever its letter case, or -1. */
 int find_word(const char *const *words, const char *word);
+
+/* The same for a word that a user gave. It fails with `"x": use a, b or c`. */
+bool choose_word(const char *const *words, const char *word, int *index, Error *error);
+
+/* Reads true, on, yes or 1, or one of their opposites. Returns whether the word was among them. */
+bool find_truth(const char *word, bool *truth);
+
+/* The length of the first of these that the text starts with, or 0. */
+size_t prefix_length(const char *text, const char *const *prefixes);
+
 void text_add_words(Text *text, const char *const *words); /* "a, b or c" */
