@@ -10,7 +10,7 @@ import { download, fileName } from "../shared/download.ts";
 import { watchVisibility } from "../shared/visibility.ts";
 import { baseStyles, type Palette, ThemeController } from "../theme.ts";
 import { drawChart, naturalHeight, toPng } from "./draw.ts";
-import { formatSpread, formatX, toCsv } from "./spec.ts";
+import { formatSpread, formatX, toCsv } from "./text.ts";
 
 /** A point, and where it was drawn. */
 interface Spot {

@@ -3,7 +3,7 @@
 import { html } from "lit";
 import type { ChartSpec } from "../../build/generated/frame.ts";
 import { toPng } from "../charts/draw.ts";
-import { toCsv } from "../charts/spec.ts";
+import { toCsv } from "../charts/text.ts";
 import { openEmbedDialog } from "./dialog.ts";
 import { asText } from "./element.ts";
 import { tick } from "./fields.ts";

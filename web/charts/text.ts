@@ -1,6 +1,5 @@
 // A chart's values as text.
 import type { ChartSpec, Point } from "../../build/generated/frame.ts";
-
 import { call } from "../../wasm/client.ts";
 import { formatValue } from "../../wasm/format.ts";
 
