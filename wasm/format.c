@@ -2,7 +2,7 @@
  *
  * Views and charts choose their ticks while they draw, and cannot wait for the worker. Each export
  * is named after a Unit in schemas/frame.schema.json. Its text lasts until the next call. */
-#include "core/util/text.h"
+#include "core/util/format.h"
 #include "wasm/bridge.h"
 #include <stdio.h>
 
