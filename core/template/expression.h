@@ -1,27 +1,27 @@
-/* The small language in which scenes compute: "{switches > 1 ? cost / switches : 0:time}".
+/* The small language in which scenes compute: "switches > 1 ? cost / switches : 0".
  *
- * A name is a path into JSON, looked up in each layer of a scope in turn. An array's members are
- * found by their "name" or position. docs/scenarios.md has the grammar. */
+ * An expression is parsed once, into a tree, and then evaluated in any number of scopes. Only the
+ * operands that decide the result are evaluated, so a branch not taken may name a task that does
+ * not exist in this run. docs/scenarios.md has the grammar. */
 #pragma once
 
-#include "core/util/json.h"
-
-typedef struct Scope {
-  const cJSON *names;
-  const struct Scope *outer;
-} Scope;
-
-const cJSON *scope_find(const Scope *scope, const char *path);
+#include "core/template/scope.h"
+#include "core/util/arena.h"
 
 /* A number, or text if `text` is set. The text belongs to the scope or to the expression. */
 typedef struct {
   double number;
   const char *text;
-  size_t length;
 } Value;
 
-/* Reads as much of `*at` as makes an expression, and moves it on. */
-bool expression_read(const char **at, const Scope *scope, Value *value, Error *error);
+typedef struct Expression Expression;
+
+/* Parses as much of `*at` as makes an expression, and moves it on. The tree lives in the arena. */
+const Expression *expression_parse(const char **at, Arena *arena, Error *error);
+
+bool expression_evaluate(const Expression *expression, const Scope *scope, Value *value,
+                         Error *error);
+
 static inline bool value_is_true(Value value) {
-  return value.text ? value.length > 0 : value.number != 0;
+  return value.text ? *value.text != '\0' : value.number != 0;
 }

@@ -1,153 +1,170 @@
-#include "core/template/template.h"
+/* Filling a template's tree. */
+#include "core/template/template_tree.h"
 
-#include <stdio.h>
-#include <string.h>
 #include <strings.h>
 
 enum { MAX_TEXT_BYTES = 64 * KIB };
 
-/* "{n:#miss}" gives "1 miss" or "2 misses"; "{n:#entry}" gives "2 entries". */
-static void add_counted(Text *text, double count, const char *noun, int length) {
-  char last = length ? noun[length - 1] : ' ';
-  const char *ending = last == 'y' ? "ies" : last == 's' || last == 'h' ? "es" : "s";
-  text_add(text, "%s %.*s%s", format_number(count).text, length - (count != 1 && last == 'y'), noun,
-           count == 1 ? "" : ending);
-}
+typedef struct {
+  const Scope *scope;
+  size_t filled_bytes; /* Of text that expressions have given. */
+  Error *error;
+} Filler;
 
-static bool add_value(Text *text, Value value, const char *format, int length, Error *error) {
-  static Label (*const formats[])(double) = {format_number, format_time, format_bytes,
-                                             format_percent};
-  char name[16];
-  snprintf(name, sizeof name, "%.*s", length, format);
-  int found = find_word(WORDS("number", "time", "bytes", "percent"), name);
-  if (value.text)
-    text_add_bytes(text, value.text, value.length);
-  else if (length == 0)
-    text_add(text, "%.15g", value.number + 0.0);
-  else if (*format == '#')
-    add_counted(text, value.number, format + 1, length - 1);
-  else if (found >= 0)
-    text_add(text, "%s", formats[found](value.number).text);
-  else
-    return fail(error, "\"%s\" is not a format: use number, time, bytes, percent or #noun", name);
+/* A name can stand for a long text, and a template can use it many times, so growth is limited. */
+static bool add_piece(Filler *filler, const Piece *piece, Text *text) {
+  text_add_bytes(text, piece->words, piece->length);
+  if (!piece->expression) return true;
+  Value value;
+  if (!expression_evaluate(piece->expression, filler->scope, &value, filler->error)) return false;
+  size_t length_before = text->length;
+  text_add_value(text, value, piece->format);
+  if (value.text) filler->filled_bytes += text->length - length_before;
+  if (text->length > MAX_TEXT_BYTES) return fail(filler->error, "the text is longer than 64 KiB");
+  if (filler->filled_bytes > TEMPLATE_MAX_FILLED_BYTES)
+    return fail(filler->error, "fills in more than 1 MiB of text");
   return true;
 }
 
-typedef struct {
-  const Scope *scope;
-  const char *kept;
-  size_t filled_bytes;
-} Filler;
-
-static bool check_growth(Filler *filler, Value value, const Text *text, Error *error) {
-  if (text->length > MAX_TEXT_BYTES) return fail(error, "the text is longer than 64 KiB");
-  return (filler->filled_bytes += value.length) <= TEMPLATE_MAX_FILLED_BYTES ||
-         fail(error, "fills in more than 1 MiB of text");
-}
-
-static bool fill_string(const char *string, Filler *filler, cJSON **filled, Error *error) {
+static bool fill_pieces(Filler *filler, const Piece *pieces, cJSON **filled) {
   Text text = {0};
   bool ok = true;
-  for (const char *at = string; ok && *at;) {
-    size_t plain = strcspn(at, "{");
-    text_add_bytes(&text, at, plain);
-    const char *open = at += plain;
-    if (!*open) break;
-    Value value;
-    at++;
-    ok = expression_read(&at, filler->scope, &value, error);
-    const char *format = at + (*at == ':');
-    size_t length = *at == ':' ? strcspn(format, "}") : 0;
-    ok = ok &&
-         (format[length] == '}' || fail(error, "expected } before \"%.20s\"", format + length)) &&
-         add_value(&text, value, format, (int)MIN(length, 40), error) &&
-         check_growth(filler, value, &text, error);
-    if (!ok) break;
-    at = format + length + 1;
-    if (open == string && !*at && !length && !value.text)
-      *filled = cJSON_CreateNumber(value.number);
-  }
-  char *result = text_take(&text);
-  if (ok && !*filled) *filled = cJSON_CreateString(result);
-  free(result);
+  for (const Piece *piece = pieces; ok && piece; piece = piece->next)
+    ok = add_piece(filler, piece, &text);
+  if (ok) *filled = cJSON_CreateString(text.data);
+  free(text.data);
   return ok;
 }
 
-static bool choose(const cJSON *choice, const cJSON *test, const Scope *scope, const cJSON **branch,
-                   Error *error) {
-  const char *at = test->valuestring;
+static bool fill_string(Filler *filler, const Template *string, cJSON **filled) {
+  if (string_is_bare(string)) {
+    Value value;
+    if (!expression_evaluate(string->pieces->expression, filler->scope, &value, filler->error))
+      return fail_at_place(string->place, filler->error);
+    if (!value.text) {
+      *filled = cJSON_CreateNumber(value.number);
+      return true;
+    }
+  }
+  if (!fill_pieces(filler, string->pieces, filled))
+    return fail_at_place(string->place, filler->error);
+  return true;
+}
+
+static bool fill(Filler *filler, const Template *node, cJSON **filled);
+
+/* A member that gives nothing is left out. */
+static bool fill_members(Filler *filler, const Template *node, cJSON **filled) {
+  bool is_list = node->kind == TEMPLATE_LIST;
+  cJSON *parent = is_list ? cJSON_CreateArray() : cJSON_CreateObject();
+  for (const Template *child = node->children; child; child = child->next) {
+    cJSON *member = NULL;
+    if (!fill(filler, child, &member)) {
+      cJSON_Delete(parent);
+      return false;
+    }
+    if (!member) continue;
+    if (is_list)
+      cJSON_AddItemToArray(parent, member);
+    else
+      cJSON_AddItemToObject(parent, child->json->string, member);
+  }
+  *filled = parent;
+  return true;
+}
+
+static bool evaluate_test(Filler *filler, const Test *test, Value *value) {
+  if (!expression_evaluate(test->expression, filler->scope, value, filler->error))
+    return fail_at_place(test->place, filler->error);
+  return true;
+}
+
+static bool fill_first(Filler *filler, const Template *choice, cJSON **filled) {
+  for (const Template *branch = choice->children; branch; branch = branch->next) {
+    if (!branch->guard) return fill(filler, branch, filled);
+    Value holds;
+    if (!evaluate_test(filler, branch->guard, &holds)) return false;
+    if (value_is_true(holds)) return fill(filler, branch, filled);
+  }
+  return true;
+}
+
+const Template *case_branch(const Template *choice, const char *key) {
+  for (const Template *branch = choice->children; branch; branch = branch->next)
+    if (strcasecmp(branch->json->string, key) == 0) return branch;
+  return NULL;
+}
+
+static bool fill_case(Filler *filler, const Template *choice, cJSON **filled) {
   Value value;
-  if (!at) return fail(error, "%s: must be an expression", test->string);
-  if (!expression_read(&at, scope, &value, error)) return fail_in(error, "%s", test->string);
-  if (*at) return fail(error, "%s: did not expect \"%.20s\"", test->string, at);
+  if (!evaluate_test(filler, choice->subject, &value)) return false;
   Text key = {0};
-  if (strcasecmp(test->string, "if") == 0)
-    text_add(&key, value_is_true(value) ? "then" : "else");
-  else
-    add_value(&key, value, "", 0, error);
-  *branch = cJSON_GetObjectItem(choice, key.data);
-  if (!*branch || *branch == test) *branch = cJSON_GetObjectItem(choice, "else");
+  text_add_value(&key, value, (ValueFormat){0});
+  const Template *branch = case_branch(choice, key.data);
   free(key.data);
-  return true;
+  if (!branch) branch = case_branch(choice, "else");
+  return fill(filler, branch, filled);
 }
 
-static bool fill(const cJSON *template, Filler *filler, cJSON **filled, Error *error);
-
-static bool fill_members(const cJSON *template, Filler *filler, cJSON *filled, Error *error) {
-  int index = 0;
-  for (const cJSON *member = template->child; member; member = member->next, index++) {
-    cJSON *value = NULL;
-    if (filler->kept && member->string && strcasecmp(member->string, filler->kept) == 0)
-      value = cJSON_Duplicate(member, true);
-    else if (!fill(member, filler, &value, error))
-      return member->string ? fail_in(error, "%.40s", member->string)
-                            : fail_in(error, "[%d]", index);
-    if (value && cJSON_IsObject(filled))
-      cJSON_AddItemToObject(filled, member->string, value);
-    else if (value)
-      cJSON_AddItemToArray(filled, value);
+/* Leaves `*filled` alone when the node gives nothing, or fails. */
+static bool fill(Filler *filler, const Template *node, cJSON **filled) {
+  if (!node) return true;
+  switch (node->kind) {
+  case TEMPLATE_NOTHING: return true;
+  case TEMPLATE_LITERAL:
+  case TEMPLATE_KEPT: *filled = cJSON_Duplicate(node->json, true); return true;
+  case TEMPLATE_STRING: return fill_string(filler, node, filled);
+  case TEMPLATE_LIST:
+  case TEMPLATE_OBJECT: return fill_members(filler, node, filled);
+  case TEMPLATE_FIRST: return fill_first(filler, node, filled);
+  case TEMPLATE_CASE: return fill_case(filler, node, filled);
   }
-  return true;
+  abort();
 }
 
-static bool fill(const cJSON *template, Filler *filler, cJSON **filled, Error *error) {
+bool template_to_json(const Template *template, const Scope *scope, cJSON **filled, Error *error) {
   *filled = NULL;
-  if (!template) return true;
-  if (cJSON_IsString(template)) return fill_string(template->valuestring, filler, filled, error);
-  const cJSON *test = cJSON_GetObjectItem(template, "if");
-  if (!test) test = cJSON_GetObjectItem(template, "case");
-  const cJSON *branch;
-  if (test)
-    return choose(template, test, filler->scope, &branch, error) &&
-           fill(branch, filler, filled, error);
-  *filled = cJSON_Duplicate(template, false);
-  if (fill_members(template, filler, *filled, error)) return true;
-  cJSON_Delete(*filled);
-  *filled = NULL;
-  return false;
+  return fill(&(Filler){.scope = scope, .error = error}, template, filled);
 }
 
-bool template_fill(const cJSON *template, const Scope *scope, const char *kept, cJSON **filled,
-                   Error *error) {
-  return fill(template, &(Filler){scope, kept}, filled, error);
-}
-
-static void join(const cJSON *filled, const char *joint, Text *text) {
-  if (!filled) return;
+void text_add_joined(Text *text, const cJSON *filled, const char *joint) {
+  const char *before = text->length ? joint : "";
   if (cJSON_IsArray(filled)) {
-    for (const cJSON *part = filled->child; part; part = part->next) join(part, joint, text);
+    const cJSON *part;
+    cJSON_ArrayForEach (part, filled) text_add_joined(text, part, joint);
   } else if (cJSON_IsNumber(filled)) {
-    text_add(text, "%s%.15g", text->length ? joint : "", filled->valuedouble);
+    text_add(text, "%s", before);
+    text_add_value(text, (Value){.number = filled->valuedouble}, (ValueFormat){0});
   } else if (cJSON_IsString(filled) && *filled->valuestring) {
-    text_add(text, "%s%s", text->length ? joint : "", filled->valuestring);
+    text_add(text, "%s%s", before, filled->valuestring);
   }
 }
 
-bool template_text(const cJSON *template, const Scope *scope, const char *joint, Text *text,
+bool template_to_text(const Template *template, const Scope *scope, const char *joint, Text *text,
+                      Error *error) {
+  cJSON *filled;
+  if (!template_to_json(template, scope, &filled, error)) return false;
+  text_add_joined(text, filled, joint);
+  cJSON_Delete(filled);
+  return true;
+}
+
+bool template_fill(const cJSON *json, const Scope *scope, const char *kept, cJSON **filled,
+                   Error *error) {
+  *filled = NULL;
+  Arena arena = {0};
+  const Template *template;
+  bool ok = template_parse(json, (TemplateOptions){.kept = kept}, &arena, &template, error) &&
+            template_to_json(template, scope, filled, error);
+  arena_free(&arena);
+  return ok;
+}
+
+bool template_text(const cJSON *json, const Scope *scope, const char *joint, Text *text,
                    Error *error) {
   cJSON *filled;
-  if (!template_fill(template, scope, NULL, &filled, error)) return false;
-  join(filled, joint, text);
+  if (!template_fill(json, scope, NULL, &filled, error)) return false;
+  text_add_joined(text, filled, joint);
   cJSON_Delete(filled);
   return true;
 }
