@@ -32,8 +32,9 @@ typedef struct {
   uint64_t stray_lines; /* Since the last record: neither blank, comments nor records. */
   Error first_stray;    /* Raised if they turn out to lie between records. */
   bool after_return;    /* The last line ended in CR, so an LF now is part of that end. */
-  size_t batched, carried;
-  TraceAccess batch[TRACE_BATCH];
+  size_t batched;
+  size_t carried;
+  TraceAccess batch[TRACE_BATCH];       /* Accesses that the sink has yet to see. */
   char carry[TRACE_MAX_LINE_BYTES + 1]; /* A line whose end has yet to arrive. */
 } TraceReader;
 

@@ -32,6 +32,8 @@ bool json_string(const cJSON *object, const char *key, const char **value, Error
 bool json_choice(const cJSON *object, const char *key, const char *const *choices, int *value,
                  Error *error);
 
+bool json_require(const cJSON *object, const char *key, Error *error); /* "key: missing" */
+
 /* Fails unless this is absent, or an object whose keys are all in the list, once each. */
 bool json_known_keys(const cJSON *object, const char *const *keys, Error *error);
 
@@ -45,8 +47,9 @@ double json_value(const cJSON *object, const char *key); /* A number member, or 
 
 /* Writing. */
 cJSON *json_append_object(cJSON *array);
-void json_add_text(cJSON *object, const char *key, Text *text); /* Empties the text. */
-void json_set(cJSON *object, const char *key, cJSON *item);     /* Adds or replaces. */
+void json_add_finite(cJSON *object, const char *key, double value); /* Otherwise null. */
+void json_add_text(cJSON *object, const char *key, Text *text);     /* Empties the text. */
+void json_set(cJSON *object, const char *key, cJSON *item);         /* Adds or replaces. */
 
 /* Lays one object over another, field by field at every depth. A null removes the field. */
 void json_merge(cJSON *object, const cJSON *patch);

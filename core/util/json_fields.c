@@ -84,6 +84,11 @@ bool json_choice(const cJSON *object, const char *key, const char *const *choice
   return true;
 }
 
+bool json_require(const cJSON *object, const char *key, Error *error) {
+  if (!cJSON_GetObjectItem(object, key)) return fail(error, "%s: missing", key);
+  return true;
+}
+
 bool json_known_keys(const cJSON *object, const char *const *keys, Error *error) {
   if (object && !cJSON_IsObject(object)) return fail(error, "must be an object");
   const cJSON *item;

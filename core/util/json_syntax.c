@@ -20,11 +20,10 @@ static Label place_of(const char *text, const char *at) {
   int line = 1;
   int column = 1;
   for (const char *byte = text; byte < at; byte++) {
-    bool continues_character = (*byte & 0xc0) == 0x80;
     if (*byte == '\n') {
       line++;
       column = 1;
-    } else if (!continues_character) {
+    } else if (!continues_character(*byte)) {
       column++;
     }
   }

@@ -1,6 +1,7 @@
 /* Building JSON. */
 #include "core/util/json.h"
 
+#include <math.h>
 #include <string.h>
 
 size_t json_size_bytes(const cJSON *json) {
@@ -18,6 +19,13 @@ cJSON *json_append_object(cJSON *array) {
   cJSON *object = cJSON_CreateObject();
   cJSON_AddItemToArray(array, object);
   return object;
+}
+
+void json_add_finite(cJSON *object, const char *key, double value) {
+  if (isfinite(value))
+    cJSON_AddNumberToObject(object, key, value);
+  else
+    cJSON_AddNullToObject(object, key);
 }
 
 void json_add_text(cJSON *object, const char *key, Text *text) {

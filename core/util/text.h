@@ -17,6 +17,9 @@ __attribute__((format(printf, 2, 3))) void text_add(Text *text, const char *form
 void text_add_bytes(Text *text, const char *bytes, size_t length);
 __attribute__((returns_nonnull)) char *text_take(Text *text); /* The caller frees it. */
 
+/* In UTF-8, every byte of a character but its first starts with the bits 10. */
+static inline bool continues_character(char byte) { return (byte & 0xc0) == 0x80; }
+
 /* A list of words ends with NULL. WORDS("lru", "fifo") makes one in place. */
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
