@@ -1,5 +1,6 @@
 #include "core/analysis/class.h"
 
+#include "core/analysis/headlines.h"
 #include "core/formats/csv.h"
 #include "core/util/random.h"
 #include <math.h>
@@ -8,82 +9,24 @@
 
 typedef struct Submission {
   cJSON *row;
+  double figures[HEADLINES]; /* As in the row, with NAN for null. */
   uint64_t digest;
   bool counted; /* Neither rejected nor a copy. */
 } Submission;
 
-typedef enum {
-  SYSCALL,
-  THREAD_HANDOFF,
-  PROCESS_HANDOFF,
-  SAME_CORE_TRIP,
-  CROSS_CORE_TRIP,
-  UNPINNED_TRIP,
-  MOVE,
-  SMALL_SET_LINE,
-  LARGE_SET_LINE,
-  WORST_SLOWDOWN,
-  HEADLINES
-} Headline;
+/* Adding files. */
 
-static const struct {
-  const char *name, *title, *unit;
-} headlines[HEADLINES] = {
-    {"syscall_ns", "System call", "ns"},
-    {"thread_handoff_ns", "Thread hand-off", "ns"},
-    {"process_handoff_ns", "Process hand-off", "ns"},
-    {"same_core_round_trip_ns", "Round trip, one core", "ns"},
-    {"cross_core_round_trip_ns", "Round trip, two cores", "ns"},
-    {"unpinned_round_trip_ns", "Round trip, unpinned", "ns"},
-    {"move_ns", "Move to another core", "ns"},
-    {"line_at_16kib_ns", "Chasing 16 KiB, a line", "ns"},
-    {"line_at_8mib_ns", "Chasing 8 MiB, a line", "ns"},
-    {"worst_ring_slowdown", "Worst slowdown in a ring", "×"},
-};
-
-static double round_trip_ns(const Results *results, Placement placement) {
-  return results_median_ns(
-      results, (Setup){EXPERIMENT_PINGPONG, .peer = PEER_PROCESS, .placement = placement});
+/* To three decimal places, or NAN if it is not finite. */
+static double round_figure(double value) {
+  return isfinite(value) ? round(value * 1000) / 1000 : NAN;
 }
 
-static double chased_line_ns(const Results *results, int bytes) {
-  Setup solo = {EXPERIMENT_SOLO, .bytes = bytes};
-  return results_median_ns(results, solo) / results_accesses(results, solo);
-}
-
-static double worst_slowdown(const Results *results) {
-  double worst = NAN;
-  for (size_t i = 0; i < results->count; i++) {
-    const Measurement *ring = &results->measurements[i];
-    if (ring->setup.experiment != EXPERIMENT_RING || ring->setup.pattern != PARAM_CHASE ||
-        ring->setup.access != PARAM_READ)
-      continue;
-    worst = fmax(worst, ring->ns.median / results_median_ns(results, setup_alone(ring->setup)));
+static void add_headlines(Submission *submission, const Results *results) {
+  cJSON *figures = cJSON_AddObjectToObject(submission->row, "figures");
+  for (int i = 0; i < HEADLINES; i++) {
+    submission->figures[i] = round_figure(headlines[i].measure(results));
+    json_add_finite(figures, headlines[i].name, submission->figures[i]);
   }
-  return worst;
-}
-
-static void add_figure(cJSON *object, const char *name, double value) {
-  cJSON_AddItemToObject(object, name,
-                        isfinite(value) ? cJSON_CreateNumber(round(value * 1000) / 1000)
-                                        : cJSON_CreateNull());
-}
-
-static void add_headlines(cJSON *row, const Results *results) {
-  double values[HEADLINES] = {
-      [SYSCALL] = results_median_ns(results, (Setup){EXPERIMENT_SYSCALL}),
-      [THREAD_HANDOFF] = results_handoff(results, PEER_THREAD).median_ns,
-      [PROCESS_HANDOFF] = results_handoff(results, PEER_PROCESS).median_ns,
-      [SAME_CORE_TRIP] = round_trip_ns(results, PLACEMENT_SAME),
-      [CROSS_CORE_TRIP] = round_trip_ns(results, PLACEMENT_CROSS),
-      [UNPINNED_TRIP] = round_trip_ns(results, PLACEMENT_FREE),
-      [MOVE] = results_median_ns(results, (Setup){EXPERIMENT_MOVE}),
-      [SMALL_SET_LINE] = chased_line_ns(results, 16 * KIB),
-      [LARGE_SET_LINE] = chased_line_ns(results, 8 * MIB),
-      [WORST_SLOWDOWN] = worst_slowdown(results),
-  };
-  cJSON *figures = cJSON_AddObjectToObject(row, "figures");
-  for (int i = 0; i < HEADLINES; i++) add_figure(figures, headlines[i].name, values[i]);
 }
 
 static const char *platform_of(const Results *results) {
@@ -92,79 +35,97 @@ static const char *platform_of(const Results *results) {
   return strcasecmp(hypervisor, "none") == 0 ? "bare metal" : "virtual";
 }
 
-/* What the probe says it skipped, in whole or in part. ring-free is only a stand-in for ring. */
+/* The experiments that the probe says it skipped, in whole or in part. */
 static void add_skipped(cJSON *row, const Results *results) {
   bool skipped[EXPERIMENT_UNKNOWN] = {0};
-  const cJSON *entry, *entries = cJSON_GetObjectItem(results->root, "skipped");
+  const cJSON *entries = cJSON_GetObjectItem(results->root, "skipped");
+  const cJSON *entry;
   cJSON_ArrayForEach (entry, entries) {
     int experiment = find_word(experiment_names, json_text(entry, "experiment", ""));
     if (experiment >= 0) skipped[experiment] = true;
   }
-  skipped[EXPERIMENT_RING_FREE] &= skipped[EXPERIMENT_RING];
+  /* ring-free only stands in for ring, so it is not missed where ring ran. */
+  if (!skipped[EXPERIMENT_RING]) skipped[EXPERIMENT_RING_FREE] = false;
+
   cJSON *names = cJSON_AddArrayToObject(row, "skipped");
-  for (int i = 0; i < EXPERIMENT_UNKNOWN; i++)
+  for (size_t i = 0; i < COUNT(skipped); i++)
     if (skipped[i]) cJSON_AddItemToArray(names, cJSON_CreateString(experiment_names[i]));
 }
 
-/* Cut between characters: a row is kept for every file, so it must stay small. */
+/* A row is kept for every file, so its texts must stay small. The cut falls between characters. */
 static void add_short_text(cJSON *row, const char *key, const char *text) {
-  size_t length = strnlen(text, 200);
-  while (length && (text[length] & 0xc0) == 0x80) length--;
+  enum { MAX_TEXT_BYTES = 200 };
+  size_t length = strnlen(text, MAX_TEXT_BYTES);
+  while (length > 0 && continues_character(text[length])) length--;
   Text copy = {0};
   text_add_bytes(&copy, text, length);
   json_add_text(row, key, &copy);
 }
 
-static Submission *add_row(Class *class, const char *path, const char *problem,
-                           const Results *results) {
+/* The problem is "" for a file that was read. */
+static Submission *add_submission(Class *class, const char *path, const char *problem,
+                                  const Results *results) {
+  bool rejected = *problem != '\0';
   cJSON *row = cJSON_CreateObject();
+  Submission submission = {.row = row, .counted = !rejected};
   cJSON_AddStringToObject(row, "path", path);
-  cJSON_AddStringToObject(row, "status", *problem ? "rejected" : "ok");
+  cJSON_AddStringToObject(row, "status", rejected ? "rejected" : "ok");
   cJSON_AddStringToObject(row, "problem", problem);
   cJSON_AddStringToObject(row, "same_samples_as", "");
   add_short_text(row, "label", results_label(results));
-  for (const char *const *key = WORDS("cpu", "os", "arch"); *key; key++)
-    add_short_text(row, *key, json_text(results->machine, *key, ""));
-  cJSON_AddStringToObject(row, "platform", *problem ? "" : platform_of(results));
-  add_headlines(row, results);
+  add_short_text(row, "cpu", json_text(results->machine, "cpu", ""));
+  add_short_text(row, "os", json_text(results->machine, "os", ""));
+  add_short_text(row, "arch", json_text(results->machine, "arch", ""));
+  cJSON_AddStringToObject(row, "platform", rejected ? "" : platform_of(results));
+  add_headlines(&submission, results);
   add_skipped(row, results);
-  add_figure(row, "noise", results_noise(results));
-  APPEND(class->submissions, class->count, (Submission){row, .counted = !*problem});
+  json_add_finite(row, "noise", round_figure(results_noise(results)));
+  APPEND(class->submissions, class->count, submission);
   return &class->submissions[class->count - 1];
 }
 
+/* A rejected file gets the row of a file with no measurements, so that every row has every field.
+ */
 const cJSON *class_reject(Class *class, const char *path, const char *problem) {
-  return add_row(class, path, problem, &(Results){.line_bytes = 1})->row;
+  Results nothing = {.line_bytes = 1};
+  return add_submission(class, path, problem, &nothing)->row;
 }
 
-static void set_text(cJSON *row, const char *key, const char *text) {
+/* A sum over the rows, so that a copy is found whatever its label, its layout or their order. */
+static uint64_t digest_of(const Results *results) {
+  uint64_t digest = 0;
+  for (size_t i = 0; i < results->count; i++) digest += scramble(results->measurements[i].digest);
+  return digest;
+}
+
+static void replace_text(cJSON *row, const char *key, const char *text) {
   cJSON_ReplaceItemInObject(row, key, cJSON_CreateString(text));
 }
 
+/* Each names the other. An original with several copies names the first. */
 static void mark_copy(Submission *copy, Submission *original) {
   copy->counted = false;
-  set_text(copy->row, "status", "duplicate");
-  set_text(copy->row, "same_samples_as", json_text(original->row, "path", ""));
-  if (!*json_text(original->row, "same_samples_as", ""))
-    set_text(original->row, "same_samples_as", json_text(copy->row, "path", ""));
+  replace_text(copy->row, "status", "duplicate");
+  replace_text(copy->row, "same_samples_as", json_text(original->row, "path", ""));
+  bool first_copy = *json_text(original->row, "same_samples_as", "") == '\0';
+  if (first_copy) replace_text(original->row, "same_samples_as", json_text(copy->row, "path", ""));
 }
 
 const cJSON *class_add(Class *class, const char *path, const char *text, size_t length) {
-  Results results;
   Error error;
   if (class->count >= CLASS_MAX_FILES) {
     error_set(&error, "past the limit of %s files", format_number(CLASS_MAX_FILES).text);
     return class_reject(class, path, error.message);
   }
+  Results results;
   if (!results_read(text, length, &results, &error))
     return class_reject(class, path, error.message);
-  Submission *added = add_row(class, path, "", &results);
-  /* A sum, so that a copy is found whatever its label, layout or order of rows. */
-  for (size_t i = 0; i < results.count; i++)
-    added->digest += scramble(results.measurements[i].digest);
+  Submission *added = add_submission(class, path, "", &results);
+  added->digest = digest_of(&results);
   results_free(&results);
-  for (Submission *other = class->submissions; other < added; other++)
-    if (other->counted && other->digest == added->digest) mark_copy(added, other);
+
+  for (Submission *earlier = class->submissions; earlier < added; earlier++)
+    if (earlier->counted && earlier->digest == added->digest) mark_copy(added, earlier);
   return added->row;
 }
 
@@ -174,91 +135,117 @@ void class_free(Class *class) {
   *class = (Class){0};
 }
 
-static const char *group_of(const Submission *submission, const char *by) {
-  const char *name = json_text(submission->row, by, "all");
-  bool named = strcmp(by, "arch") != 0 || find_word(WORDS("x86-64", "arm64"), name) >= 0;
-  return named ? name : "other";
+/* Groups of machines, and how each figure is spread within a group. */
+
+typedef struct {
+  const char *by; /* A field of the rows, or "all". */
+  const char *name;
+} Group;
+
+static const Group groups[] = {
+    {"all", "all"},          {"platform", "virtual"}, {"platform", "bare metal"},
+    {"platform", "unknown"}, {"arch", "x86-64"},      {"arch", "arm64"},
+    {"arch", "other"},
+};
+
+static bool is_member(const Submission *submission, Group group) {
+  if (!submission->counted) return false;
+  if (strcmp(group.by, "all") == 0) return true;
+  const char *name = json_text(submission->row, group.by, "");
+  if (strcmp(group.by, "arch") == 0 && find_word(WORDS("x86-64", "arm64"), name) < 0)
+    name = "other";
+  return strcasecmp(name, group.name) == 0;
 }
 
-static void add_distribution(cJSON *figures, const char *name, Summary summary) {
-  cJSON *figure = cJSON_AddObjectToObject(figures, name);
-  const double values[] = {summary.min, summary.q1, summary.median, summary.q3, summary.max};
-  const char *const *keys = WORDS("min", "q1", "median", "q3", "max");
-  cJSON_AddNumberToObject(figure, "count", (double)summary.count);
-  for (size_t i = 0; i < COUNT(values); i++)
-    add_figure(figure, keys[i], summary.count ? values[i] : NAN);
+static void add_distribution(cJSON *json, const Submission *const *members, size_t count,
+                             int headline) {
+  double *values = NULL;
+  size_t known = 0;
+  for (size_t i = 0; i < count; i++) {
+    double value = members[i]->figures[headline];
+    if (!isnan(value)) APPEND(values, known, value);
+  }
+  Summary summary = {.min = NAN, .q1 = NAN, .median = NAN, .q3 = NAN, .max = NAN};
+  if (known > 0) summary = summarize(values, known);
+  free(values);
+
+  cJSON_AddNumberToObject(json, "count", (double)known);
+  json_add_finite(json, "min", round_figure(summary.min));
+  json_add_finite(json, "q1", round_figure(summary.q1));
+  json_add_finite(json, "median", round_figure(summary.median));
+  json_add_finite(json, "q3", round_figure(summary.q3));
+  json_add_finite(json, "max", round_figure(summary.max));
 }
 
-static void add_group(cJSON *groups, const Class *class, const char *by, const char *name) {
-  const cJSON **members = allocate(class->count, sizeof(const cJSON *));
+/* A group with no members is left out. */
+static void add_group(cJSON *list, const Class *class, Group group) {
+  const Submission **members = allocate(class->count, sizeof(const Submission *));
   size_t count = 0;
   for (size_t i = 0; i < class->count; i++) {
-    const Submission *submission = &class->submissions[i];
-    if (submission->counted && strcasecmp(group_of(submission, by), name) == 0)
-      members[count++] = cJSON_GetObjectItem(submission->row, "figures");
+    if (!is_member(&class->submissions[i], group)) continue;
+    members[count] = &class->submissions[i];
+    count++;
   }
-  if (count) {
-    cJSON *group = json_append_object(groups);
-    cJSON_AddStringToObject(group, "by", by);
-    cJSON_AddStringToObject(group, "name", name);
-    cJSON_AddNumberToObject(group, "count", (double)count);
-    cJSON *figures = cJSON_AddObjectToObject(group, "figures");
-    double *values = allocate(count, sizeof *values);
-    for (int figure = 0; figure < HEADLINES; figure++) {
-      size_t known = 0;
-      for (size_t i = 0; i < count; i++) {
-        values[known] = cJSON_GetNumberValue(cJSON_GetArrayItem(members[i], figure));
-        known += !isnan(values[known]);
-      }
-      add_distribution(figures, headlines[figure].name, summarize(values, known));
-    }
-    free(values);
+  if (count > 0) {
+    cJSON *json = json_append_object(list);
+    PUT(json, {"by", .text = group.by}, {"name", .text = group.name}, {"count", (double)count});
+    cJSON *figures = cJSON_AddObjectToObject(json, "figures");
+    for (int i = 0; i < HEADLINES; i++)
+      add_distribution(cJSON_AddObjectToObject(figures, headlines[i].name), members, count, i);
   }
   free(members);
 }
 
+/* Output. */
+
 cJSON *class_json(const Class *class) {
-  static const char *const groupings[][2] = {
-      {"all", "all"},          {"platform", "virtual"}, {"platform", "bare metal"},
-      {"platform", "unknown"}, {"arch", "x86-64"},      {"arch", "arm64"},
-      {"arch", "other"}};
-  cJSON *json = cJSON_CreateObject(), *figures = cJSON_AddArrayToObject(json, "figures");
-  for (int i = 0; i < HEADLINES; i++) {
-    cJSON *figure = json_append_object(figures);
-    cJSON_AddStringToObject(figure, "name", headlines[i].name);
-    cJSON_AddStringToObject(figure, "title", headlines[i].title);
-    cJSON_AddStringToObject(figure, "unit", headlines[i].unit);
-  }
+  cJSON *json = cJSON_CreateObject();
+  cJSON *figures = cJSON_AddArrayToObject(json, "figures");
+  for (int i = 0; i < HEADLINES; i++)
+    PUT(json_append_object(figures), {"name", .text = headlines[i].name},
+        {"title", .text = headlines[i].title}, {"unit", .text = headlines[i].unit});
+
   cJSON *rows = cJSON_AddArrayToObject(json, "submissions");
   for (size_t i = 0; i < class->count; i++)
     cJSON_AddItemToArray(rows, cJSON_Duplicate(class->submissions[i].row, true));
-  cJSON *groups = cJSON_AddArrayToObject(json, "groups");
-  for (size_t i = 0; i < COUNT(groupings); i++)
-    add_group(groups, class, groupings[i][0], groupings[i][1]);
+
+  cJSON *list = cJSON_AddArrayToObject(json, "groups");
+  for (size_t i = 0; i < COUNT(groups); i++) add_group(list, class, groups[i]);
   return json;
 }
 
-static void csv_submission(Text *csv, const cJSON *row, const char *const *keys) {
-  for (; *keys; keys++) csv_value(csv, cJSON_GetObjectItem(row, *keys));
-  const cJSON *item;
-  cJSON_ArrayForEach (item, cJSON_GetObjectItem(row, "figures")) csv_value(csv, item);
-  Text skipped = {0};
-  cJSON_ArrayForEach (item, cJSON_GetObjectItem(row, "skipped"))
-    text_add(&skipped, " %s", item->valuestring);
-  csv_text(csv, skipped.data ? skipped.data + 1 : "");
-  free(skipped.data);
+static const char *const text_columns[] = {"path", "status", "problem", "same_samples_as", "label",
+                                           "cpu",  "os",     "arch",    "platform",        NULL};
+
+/* One cell, with spaces between the names. */
+static void csv_names(Text *csv, const cJSON *names) {
+  Text cell = {0};
+  const cJSON *name;
+  cJSON_ArrayForEach (name, names) {
+    if (cell.length > 0) text_add(&cell, " ");
+    text_add(&cell, "%s", name->valuestring);
+  }
+  char *text = text_take(&cell);
+  csv_text(csv, text);
+  free(text);
+}
+
+static void csv_submission(Text *csv, const Submission *submission) {
+  const cJSON *row = submission->row;
+  for (const char *const *key = text_columns; *key; key++)
+    csv_value(csv, cJSON_GetObjectItem(row, *key));
+  for (int i = 0; i < HEADLINES; i++) csv_number(csv, submission->figures[i]);
+  csv_names(csv, cJSON_GetObjectItem(row, "skipped"));
   csv_value(csv, cJSON_GetObjectItem(row, "noise"));
   csv_end_row(csv);
 }
 
 char *class_csv(const Class *class) {
-  const char *const *keys = WORDS("path", "status", "problem", "same_samples_as", "label", "cpu",
-                                  "os", "arch", "platform");
   Text csv = {0};
-  csv_words(&csv, keys);
+  csv_words(&csv, text_columns);
   for (int i = 0; i < HEADLINES; i++) csv_text(&csv, headlines[i].name);
   csv_words(&csv, WORDS("skipped", "noise"));
   csv_end_row(&csv);
-  for (size_t i = 0; i < class->count; i++) csv_submission(&csv, class->submissions[i].row, keys);
+  for (size_t i = 0; i < class->count; i++) csv_submission(&csv, &class->submissions[i]);
   return text_take(&csv);
 }

@@ -5,14 +5,10 @@
 #include <math.h>
 #include <string.h>
 
-#define MAX_COST_NS 1e7
+static const char *const cache_keys[] = {"l1", "l2", "l3"};
+static const char *const cache_titles[] = {"L1", "L2", "L3"};
 
-static const char *const store_keys[STORES] = {"l1", "l2", "l3", "tlb", "tlb2"};
-static const char *const store_titles[STORES] = {"L1", "L2", "L3", "First-level TLB",
-                                                 "Second-level TLB"};
-static const char *const series_keys[SERIES] = {"read", "write", "stream_read", "stream_write"};
-
-static double tidy(double ns) { return round(fmin(fmax(ns, 0), MAX_COST_NS) * 1000) / 1000; }
+static double tidy(double ns) { return in_ns(fitted_time(ns)); }
 static const char *basis(bool fitted) { return fitted ? "fitted" : "assumed"; }
 
 static cJSON *part_of(const Fit *fit, const char *key) {
@@ -63,10 +59,9 @@ void fit_init(Fit *fit, const Results *results) {
                    tidy(clock_ns)};
   add_figure(fit, "Reading the clock", "", fit->rig.clock_ns, UNIT_NS,
              isnan(clock_ns) ? "assumed" : "measured");
-  Machine textbook;
   Error error;
-  if (!machine_read(fit->rig.machine, &textbook, &error)) abort();
-  memory_fit_init(&fit->memory, calibration, &textbook, fit->rig.clock_ns);
+  if (!machine_read(fit->rig.machine, &fit->machine, &error)) abort();
+  memory_fit_init(&fit->memory, calibration, &fit->machine, fit->rig.clock_ns);
 }
 
 void fit_free(Fit *fit) {
@@ -77,62 +72,73 @@ void fit_free(Fit *fit) {
   cJSON_Delete(fit->figures);
 }
 
-/* The costs of an access served by a level, where the level past the last cache is memory. */
-static void write_access_costs(Fit *fit, cJSON *part, const char *title, int level) {
-  const Series *series = fit->memory.series;
-  for (int i = 0; i < SERIES; i++) {
-    /* A write costs what a read does unless rows say otherwise. */
-    const Costs *costs = &series[series[i].count ? i : i & ~1].costs;
-    double ns = 0;
-    for (int cost = 0; cost <= level; cost++) ns += costs->values[cost];
-    json_set(part, series_keys[i], cJSON_CreateNumber(tidy(ns)));
-    if (i % 2 == PARAM_READ)
-      add_figure(fit, title, i ? ", a line in sequence" : " latency", tidy(ns), UNIT_NS,
-                 basis(costs->seen[level]));
-  }
-  set_text(part, "basis", basis(series->costs.seen[level]));
+static void write_access_costs(Fit *fit, cJSON *part, const char *title, const AccessCost *cost,
+                               LevelEvidence evidence) {
+  const Time *chased = cost->by[false];
+  const Time *sequential = cost->by[true];
+  set_number(part, "read", in_ns(chased[false]));
+  set_number(part, "write", in_ns(chased[true]));
+  set_number(part, "stream_read", in_ns(sequential[false]));
+  set_number(part, "stream_write", in_ns(sequential[true]));
+  set_text(part, "basis", basis(evidence.latency));
+  add_figure(fit, title, " latency", in_ns(chased[false]), UNIT_NS, basis(evidence.latency));
+  add_figure(fit, title, ", a line in sequence", in_ns(sequential[false]), UNIT_NS,
+             basis(evidence.stream));
 }
 
-static cJSON *write_shape(Fit *fit, StoreKind kind) {
-  const Store *store = &fit->memory.stores[kind];
-  bool tlb = kind >= STORE_TLB, seen = fit->memory.series->costs.seen[miss_cost(kind)];
-  double size = (double)store->shape.sets * store->shape.ways * (tlb ? 1 : fit->rig.line_bytes);
-  cJSON *part = part_of(fit, store_keys[kind]);
-  set_number(part, tlb ? "entries" : "size", size);
-  if (kind != STORE_TLB) set_number(part, "ways", store->shape.ways);
-  if (store->shape.policy != POLICY_LRU)
-    set_text(part, "policy", policy_names[store->shape.policy]);
-  if (!tlb) json_set(part, "shared", cJSON_CreateBool(store->shared));
-  set_text(part, "basis", basis(seen));
-  add_figure(fit, store_titles[kind], tlb ? " entries" : " effective capacity", size,
-             tlb ? UNIT_NONE : UNIT_BYTES, basis(seen));
-  return part;
+static void write_policy(cJSON *part, CacheShape shape) {
+  if (shape.policy != POLICY_LRU) set_text(part, "policy", policy_names[shape.policy]);
+}
+
+static void write_cache(Fit *fit, int level, LevelEvidence evidence) {
+  const CacheLevel *cache = &fit->machine.caches[level];
+  double size_bytes = shape_entries(cache->shape) * fit->rig.line_bytes;
+  cJSON *part = part_of(fit, cache_keys[level]);
+  set_number(part, "size", size_bytes);
+  set_number(part, "ways", cache->shape.ways);
+  write_policy(part, cache->shape);
+  json_set(part, "shared", cJSON_CreateBool(cache->shared));
+  add_figure(fit, cache_titles[level], " effective capacity", size_bytes, UNIT_BYTES,
+             basis(evidence.capacity));
+  write_access_costs(fit, part, cache_titles[level], &cache->cost, evidence);
+}
+
+static void write_tlb(Fit *fit, const char *key, const char *title, CacheShape shape, bool fitted) {
+  cJSON *part = part_of(fit, key);
+  set_number(part, "entries", shape_entries(shape));
+  if (shape.sets > 1) set_number(part, "ways", shape.ways);
+  write_policy(part, shape);
+  set_text(part, "basis", basis(fitted));
+  add_figure(fit, title, " entries", shape_entries(shape), UNIT_NONE, basis(fitted));
 }
 
 static void write_memory(Fit *fit) {
-  cJSON *machine = fit->rig.machine;
-  int levels = fit->memory.stores[STORE_L3].present ? 3 : 2;
-  set_text(machine, "name", "Fitted machine");
-  set_text(machine, "source", "Fitted to the calibration rows of a results file.");
-  set_number(machine, "line", fit->rig.line_bytes);
-  set_number(machine, "page", fit->rig.page_bytes);
-  for (int level = 0; level < levels; level++)
-    write_access_costs(fit, write_shape(fit, (StoreKind)level), store_titles[level], level);
-  if (levels == 2) cJSON_ReplaceItemInObject(machine, "l3", cJSON_CreateNull());
-  write_access_costs(fit, part_of(fit, "memory"), "Memory", levels);
+  memory_fit_write(&fit->memory, &fit->machine);
+  MemoryEvidence evidence = memory_fit_evidence(&fit->memory);
+  const Machine *machine = &fit->machine;
+  cJSON *json = fit->rig.machine;
+  set_text(json, "name", "Fitted machine");
+  set_text(json, "source", "Fitted to the calibration rows of a results file.");
+  set_number(json, "line", fit->rig.line_bytes);
+  set_number(json, "page", fit->rig.page_bytes);
+  for (int level = 0; level < (int)COUNT(cache_keys); level++) {
+    if (level < machine->levels)
+      write_cache(fit, level, evidence.caches[level]);
+    else
+      cJSON_ReplaceItemInObject(json, cache_keys[level], cJSON_CreateNull());
+  }
+  write_access_costs(fit, part_of(fit, "memory"), "Memory", &machine->memory, evidence.memory);
 
-  const Costs *costs = &fit->memory.series->costs;
-  double hit_ns = tidy(costs->values[miss_cost(STORE_TLB)]);
-  double walk_ns = tidy(hit_ns + costs->values[miss_cost(STORE_TLB2)]);
-  write_shape(fit, STORE_TLB);
-  set_number(write_shape(fit, STORE_TLB2), "hit", hit_ns);
-  set_number(machine, "walk", walk_ns);
-  add_figure(fit, "Second-level TLB hit", "", hit_ns, UNIT_NS,
-             basis(costs->seen[miss_cost(STORE_TLB)]));
-  add_figure(fit, "Page walk", "", walk_ns, UNIT_NS, basis(costs->seen[miss_cost(STORE_TLB2)]));
-  PUT(machine, {"stream_walk", tidy(fit->memory.stream_walk)});
-  cJSON_AddBoolToObject(machine, "pair_prefetch", fit->memory.pair_prefetch);
-  add_figure(fit, "Lines fetched by a miss in L2", "", 1 + fit->memory.pair_prefetch, UNIT_NONE,
+  write_tlb(fit, "tlb", "First-level TLB", machine->tlbs[0], evidence.tlb_entries[0]);
+  write_tlb(fit, "tlb2", "Second-level TLB", machine->tlbs[1], evidence.tlb_entries[1]);
+  set_number(part_of(fit, "tlb2"), "hit", in_ns(machine->tlb2_hit));
+  set_number(json, "walk", in_ns(machine->walk));
+  add_figure(fit, "Second-level TLB hit", "", in_ns(machine->tlb2_hit), UNIT_NS,
+             basis(evidence.tlb2_hit));
+  add_figure(fit, "Page walk", "", in_ns(machine->walk), UNIT_NS, basis(evidence.walk));
+  set_number(json, "stream_walk", machine->stream_walk_permille / 1000.0);
+  cJSON_AddBoolToObject(json, "pair_prefetch", machine->pair_prefetch);
+  add_figure(fit, "Lines fetched by a miss in L2", "", machine->pair_prefetch ? 2 : 1, UNIT_NONE,
              "assumed");
 }
 
@@ -252,21 +258,21 @@ static double idle_error(const Fit *fit, double above_bytes, double size_bytes, 
   return rows ? error : NAN;
 }
 
-enum { LOSS_STEPS = 8 };  /* Eighths of a cache, up to twice its size. */
-#define CLEARLY_WORSE 0.5 /* In summed error: the search has passed the best amount. */
+enum { SLEEP_LEVELS = 2 }; /* L1 and L2. */
+enum { LOSS_STEPS = 8 };   /* Eighths of a cache, up to twice its size. */
+#define CLEARLY_WORSE 0.5  /* In summed error: the search has passed the best amount. */
 
 static double size_of(const Fit *fit, int level) {
-  return level < 0 ? 0 : json_value(part_of(fit, store_keys[level]), "size");
+  return level < 0 ? 0 : json_value(part_of(fit, cache_keys[level]), "size");
 }
 
 /* Tries one amount of foreign data in a private cache. Returns true after the last. */
-static bool try_sleep_loss(Fit *fit, StoreKind level, int64_t *budget) {
-  cJSON *part = part_of(fit, store_keys[level]);
-  if (fit->memory.stores[level].shared) return true;
-  double size = size_of(fit, (int)level),
-         bytes = fmin(size * fit->sleep.step / LOSS_STEPS, 16 * MIB);
+static bool try_sleep_loss(Fit *fit, int level, int64_t *budget) {
+  cJSON *part = part_of(fit, cache_keys[level]);
+  if (fit->machine.caches[level].shared) return true;
+  double size = size_of(fit, level), bytes = fmin(size * fit->sleep.step / LOSS_STEPS, 16 * MIB);
   json_set(part, "sleep_loss", cJSON_CreateNumber(bytes));
-  double error = idle_error(fit, size_of(fit, (int)level - 1), size, budget);
+  double error = idle_error(fit, size_of(fit, level - 1), size, budget);
   if (fit->sleep.step == 0 || error < fit->sleep.best_error) {
     fit->sleep.best_error = error;
     fit->sleep.best_bytes = bytes;
@@ -275,7 +281,7 @@ static bool try_sleep_loss(Fit *fit, StoreKind level, int64_t *budget) {
       error < fit->sleep.best_error + CLEARLY_WORSE)
     return false;
   set_number(part, "sleep_loss", fit->sleep.best_bytes);
-  add_figure(fit, store_titles[level], " taken by others during a sleep", fit->sleep.best_bytes,
+  add_figure(fit, cache_titles[level], " taken by others during a sleep", fit->sleep.best_bytes,
              UNIT_BYTES, basis(!isnan(error)));
   fit->sleep.step = 0;
   return true;
@@ -288,7 +294,7 @@ void fit_step(Fit *fit, int64_t *budget) {
   } else if (!fit->footprint_done) {
     fit->footprint_done = footprint_fit_step(&fit->footprint, &fit->calibration, &fit->rig, budget);
     if (fit->footprint_done) write_footprint(fit);
-  } else if (fit->sleep.level <= STORE_L2) {
+  } else if (fit->sleep.level < SLEEP_LEVELS) {
     fit->sleep.level += try_sleep_loss(fit, fit->sleep.level, budget);
   } else {
     adjust(fit, &adjustments[fit->adjustment++], budget);
@@ -298,9 +304,7 @@ void fit_step(Fit *fit, int64_t *budget) {
 
 const char *fit_lacks(const Fit *fit, Setup setup) {
   if (experiment_role(setup.experiment) != ROLE_CHECK) return NULL;
-  const Series *series = &fit->memory.series[setup.pattern * 2 + setup.access];
-  for (size_t row = 0; row < series->count; row++)
-    if (series->passes[row].line_a_page == (setup.pages > 0)) return NULL;
+  if (memory_fit_has_rows_for(&fit->memory, setup)) return NULL;
   return setup.pages ? "the file has no tlb-solo rows to fit"
                      : "the file has no solo rows of this pattern and access to fit";
 }

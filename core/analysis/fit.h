@@ -12,11 +12,12 @@
 typedef struct {
   Results calibration; /* A view of the file with no other rows, so that none can be read. */
   Rig rig;
+  Machine machine; /* The textbook's, and then with the fitted caches and TLBs. */
   MemoryFit memory;
   FootprintFit footprint;
   bool memory_done, footprint_done, done;
   struct {
-    StoreKind level;
+    int level;
     int step;
     double best_bytes, best_error;
   } sleep;           /* The search for what a sleep costs each private cache. */

@@ -1,49 +1,36 @@
 /* Fits the caches and TLBs to the solo and tlb-solo rows: capacities, policies and costs.
  *
- * For given capacities, miss curves say how often each row misses each store, and a regression
- * gives the costs. Each store in turn tries every capacity and policy, until none improves. */
+ * For given capacities, memory_model.h finds the best costs, and how much error they leave. This
+ * searches for the capacities that leave least. Each level in turn tries every capacity and policy
+ * while the others stand still, until none can improve.
+ *
+ * Call memory_fit_step until it returns true, and then memory_fit_write. A MemoryFit must stay
+ * where it was initialised, and its fields are its own. */
 #pragma once
 
-#include "core/analysis/miss_curve.h"
-#include "core/analysis/regression.h"
-#include "core/formats/results.h"
-#include "core/hardware/machine.h"
-
-typedef enum { STORE_L1, STORE_L2, STORE_L3, STORE_TLB, STORE_TLB2, STORES } StoreKind;
-
-/* A series' costs are that of a first-level hit, then what a miss in each store adds. */
-enum { HIT_COST = 0 };
-static inline int miss_cost(StoreKind store) { return (int)store + 1; }
-
-enum { FITTED_POLICIES = 3, SERIES = 4 /* [pattern × 2 + access] */ };
+#include "core/analysis/memory_model.h"
 
 typedef struct {
-  bool present, shared;
-  CacheShape reported, shape; /* The search starts from what was reported, or else assumed. */
-  MissCurve curves[FITTED_POLICIES][2]; /* [paired] */
-} Store;
+  FittedLevel *level;
+  CurveKind kind;
+  MissCurve *curve;
+} PendingCurve;
+
+/* A level, by its place among the caches or the TLBs. */
+typedef struct {
+  FittedHierarchy *hierarchy;
+  int index;
+} LevelPlace;
 
 typedef struct {
-  double accesses, pages; /* In a pass. */
-  bool line_a_page, flushed;
-  double misses[STORES];
-} SoloPass;
-
-typedef struct {
-  SoloPass *passes;
-  Observation *observations; /* Times are for one access. */
-  size_t count;
-  double priors[MAX_COSTS];
-  Costs costs;
-} Series;
-
-typedef struct {
-  int page_lines;
-  Store stores[STORES];
-  Series series[SERIES];
-  double stream_walk;
-  bool pair_prefetch;
-  int step, unchanged; /* Steps taken, and how many in a row have changed nothing. */
+  MemoryModel model;
+  PendingCurve *curves; /* Simulated one per step, before the search begins. */
+  size_t curve_count;
+  size_t curves_done;
+  LevelPlace *levels; /* In the order that they take turns. */
+  size_t level_count;
+  size_t turns;          /* Taken so far. */
+  size_t settled_levels; /* How many have had a turn since the last change, counting its own. */
 } MemoryFit;
 
 void memory_fit_init(MemoryFit *fit, const Results *results, const Machine *textbook,
@@ -52,3 +39,34 @@ void memory_fit_free(MemoryFit *fit);
 
 /* Does one short step, and takes its work from the budget. Returns true when the fit is done. */
 bool memory_fit_step(MemoryFit *fit, int64_t *budget);
+
+/* The result (memory_result.c). */
+
+/* Sets the line and page sizes, the caches with their costs, the memory's costs, the TLBs,
+ * tlb2_hit, walk, stream_walk_permille and pair_prefetch. The rest of the machine is left as it is.
+ */
+void memory_fit_write(const MemoryFit *fit, Machine *machine);
+
+/* Which of those figures the rows showed. The others are assumed, as pair_prefetch always is. */
+typedef struct {
+  bool capacity; /* Never, for the memory. */
+  bool latency;  /* The time of a chased read. */
+  bool stream;   /* The time of a sequential read. */
+} LevelEvidence;
+
+typedef struct {
+  LevelEvidence caches[MAX_LEVELS];
+  LevelEvidence memory;
+  bool tlb_entries[2];
+  bool tlb2_hit;
+  bool walk;
+} MemoryEvidence;
+
+MemoryEvidence memory_fit_evidence(const MemoryFit *fit);
+
+/* Whether the file has a usable row of this setup's pass alone, at any size: tlb-solo for a setup
+ * with pages, and otherwise solo with the same pattern and access. It may be asked at any time. */
+bool memory_fit_has_rows_for(const MemoryFit *fit, Setup setup);
+
+/* A fitted time, to the nearest picosecond and from 0 to 10 ms. NAN becomes 0. */
+Time fitted_time(double ns);

@@ -1,16 +1,18 @@
-/* How often a cache misses on repeated passes, by the ratio of the working set to its capacity.
+/* A miss-ratio curve: how often a cache misses on repeated passes over a working set, by the ratio
+ * of that set's size to the cache's.
  *
- * The curve comes from the simulator's own cache, scaled down, so that the fit can try any capacity
- * without simulating again. */
+ * The shape depends on the ways and the replacement policy, and hardly on the capacity. So a curve
+ * is simulated once, on a small copy of the simulator's own cache, and the fit can then try any
+ * capacity by looking it up. */
 #pragma once
 
 #include "core/hardware/cache.h"
 
-/* Ratios run from a quarter to eight, in equal steps on a log scale. */
+/* Ratios run from a quarter to eight, in equal steps on a log scale. An octave is a doubling. */
 enum { STEPS_PER_OCTAVE = 8, CURVE_POINTS = 5 * STEPS_PER_OCTAVE + 1 };
 
 typedef struct {
-  double misses[CURVE_POINTS];
+  double miss_rates[CURVE_POINTS];
 } MissCurve;
 
 /* 2 to the power of steps / STEPS_PER_OCTAVE, to the same bit in every build. */

@@ -1,30 +1,53 @@
-/* How far the model, and two shortcuts that need no model, are from the measurements. */
-#include "core/analysis/comparison.h"
+#include "core/analysis/scores.h"
 
 #include <math.h>
 
 #define SLOW_RING 1.5
 
-static const Score scores[SCORES] = {
-    [SCORE_CHECKS] = {"checks", "All check points"},
-    [SCORE_SLOW_RING] = {"slow_ring", "Rings at least 1.5× slower than solo"},
-    [SCORE_RING] = {"ring", "Rings"},
-    [SCORE_TLB_RING] = {"tlb_ring", "TLB rings"},
-    [SCORE_MIGRATE] = {"migrate", "Migration"},
-    [SCORE_RING_FREE] = {"ring_free", "Unpinned rings, outside their band"},
-    [SCORE_FIT] = {"fit", "Calibration points (a fit, not a prediction)"},
-    [SCORE_FIXED_COST] = {"fixed_cost", "Rings, by a fixed cost a switch"},
-    [SCORE_TOTAL_SIZE] = {"total_size", "Rings, by solo at the total size"},
-    [SCORE_SLOW_FIXED_COST] = {"slow_fixed_cost", "Slow rings, by a fixed cost a switch"},
-    [SCORE_SLOW_TOTAL_SIZE] = {"slow_total_size", "Slow rings, by solo at the total size"},
-};
+static Experiment experiment_of(const Point *point) { return point->measurement->setup.experiment; }
 
-/* The hand-off itself lies outside a timed pass, so a fixed cost leaves the pass as it was alone.
- */
+/* The sets of points that a score may cover. */
+typedef enum {
+  PINNED_CHECKS,
+  RINGS,
+  SLOW_RINGS,
+  TLB_RINGS,
+  MIGRATIONS,
+  UNPINNED_RINGS,
+  CALIBRATION
+} Coverage;
+
+static bool is_slow_ring(const Point *point, const Results *results) {
+  const Measurement *row = point->measurement;
+  if (experiment_of(point) != EXPERIMENT_RING) return false;
+  return row->ns.median >= SLOW_RING * results_median_ns(results, setup_alone(row->setup));
+}
+
+static bool covers(Coverage coverage, const Point *point, const Results *results) {
+  Experiment experiment = experiment_of(point);
+  switch (coverage) {
+  case PINNED_CHECKS: return point->role == ROLE_CHECK && experiment != EXPERIMENT_RING_FREE;
+  case RINGS: return experiment == EXPERIMENT_RING;
+  case SLOW_RINGS: return is_slow_ring(point, results);
+  case TLB_RINGS: return experiment == EXPERIMENT_TLB_RING;
+  case MIGRATIONS: return experiment == EXPERIMENT_MIGRATE;
+  case UNPINNED_RINGS: return experiment == EXPERIMENT_RING_FREE;
+  case CALIBRATION: return point->role == ROLE_CALIBRATION;
+  }
+  return false;
+}
+
+/* A guess at the time of a ring's pass, from the solo rows alone. NAN if they give none. */
+typedef double Shortcut(const Results *results, Setup ring);
+
+/* Suppose that a switch has a fixed cost. The switch itself lies outside the timed pass, so the
+ * pass would take just as long as it does alone. */
 static double by_fixed_cost_ns(const Results *results, Setup ring) {
   return results_median_ns(results, setup_alone(ring));
 }
 
+/* Suppose that the caches see tasks taking turns as one task with all their working sets. Each pass
+ * would be its share of a solo pass over that total. */
 static double by_total_size_ns(const Results *results, Setup ring) {
   Setup whole = setup_alone(ring);
   if (whole.bytes > RESULTS_MAX_BYTES / ring.tasks) return NAN;
@@ -32,43 +55,53 @@ static double by_total_size_ns(const Results *results, Setup ring) {
   return results_median_ns(results, whole) / ring.tasks;
 }
 
-/* NAN for a point that this score leaves out. */
-static double error_of(const Point *point, const Results *results, ScoreKind kind) {
-  Setup setup = point->measurement->setup;
-  double measured_ns = point->measurement->ns.median;
-  bool ring = setup.experiment == EXPERIMENT_RING;
-  if (kind == SCORE_SLOW_RING || kind >= SCORE_SLOW_FIXED_COST)
-    ring = ring && measured_ns >= SLOW_RING * results_median_ns(results, setup_alone(setup));
-  bool counts = ring;
-  switch (kind) {
-  case SCORE_FIXED_COST:
-  case SCORE_SLOW_FIXED_COST:
-    return ring ? by_fixed_cost_ns(results, setup) / measured_ns - 1 : NAN;
-  case SCORE_TOTAL_SIZE:
-  case SCORE_SLOW_TOTAL_SIZE:
-    return ring ? by_total_size_ns(results, setup) / measured_ns - 1 : NAN;
-  case SCORE_CHECKS:
-    counts = point->role == ROLE_CHECK && setup.experiment != EXPERIMENT_RING_FREE;
-    break;
-  case SCORE_TLB_RING: counts = setup.experiment == EXPERIMENT_TLB_RING; break;
-  case SCORE_MIGRATE: counts = setup.experiment == EXPERIMENT_MIGRATE; break;
-  case SCORE_RING_FREE: counts = setup.experiment == EXPERIMENT_RING_FREE; break;
-  case SCORE_FIT: counts = point->role == ROLE_CALIBRATION; break;
-  default: break;
-  }
-  return counts ? point->error : NAN;
+typedef struct {
+  const char *name;
+  const char *title;
+  Coverage coverage;
+  Shortcut *shortcut; /* NULL for a score of the model. */
+} ScoreRule;
+
+static const ScoreRule rules[SCORES] = {
+    [SCORE_CHECKS] = {"checks", "All check points", PINNED_CHECKS},
+    [SCORE_SLOW_RING] = {"slow_ring", "Rings at least 1.5× slower than solo", SLOW_RINGS},
+    [SCORE_RING] = {"ring", "Rings", RINGS},
+    [SCORE_TLB_RING] = {"tlb_ring", "TLB rings", TLB_RINGS},
+    [SCORE_MIGRATE] = {"migrate", "Migration", MIGRATIONS},
+    [SCORE_RING_FREE] = {"ring_free", "Unpinned rings, outside their band", UNPINNED_RINGS},
+    [SCORE_FIT] = {"fit", "Calibration points (a fit, not a prediction)", CALIBRATION},
+    [SCORE_FIXED_COST] = {"fixed_cost", "Rings, by a fixed cost a switch", RINGS, by_fixed_cost_ns},
+    [SCORE_TOTAL_SIZE] = {"total_size", "Rings, by solo at the total size", RINGS,
+                          by_total_size_ns},
+    [SCORE_SLOW_FIXED_COST] = {"slow_fixed_cost", "Slow rings, by a fixed cost a switch",
+                               SLOW_RINGS, by_fixed_cost_ns},
+    [SCORE_SLOW_TOTAL_SIZE] = {"slow_total_size", "Slow rings, by solo at the total size",
+                               SLOW_RINGS, by_total_size_ns},
+};
+
+bool score_is_shortcut(ScoreKind kind) { return rules[kind].shortcut != NULL; }
+
+/* As a share of the measurement. It is not finite where there is no prediction to judge. */
+static double error_of(const ScoreRule *rule, const Point *point, const Results *results) {
+  if (!rule->shortcut) return point->error;
+  const Measurement *row = point->measurement;
+  return rule->shortcut(results, row->setup) / row->ns.median - 1;
 }
 
 Score comparison_score(const Comparison *comparison, ScoreKind kind) {
-  size_t count, scored = 0;
+  const ScoreRule *rule = &rules[kind];
+  const Results *results = comparison_results(comparison);
+  size_t count;
   const Point *points = comparison_points(comparison, &count);
-  double *errors = allocate(count, sizeof *errors);
+
+  double *errors = NULL;
+  size_t scored = 0;
   for (size_t i = 0; i < count; i++) {
-    errors[scored] = fabs(error_of(&points[i], comparison_results(comparison), kind));
-    scored += isfinite(errors[scored]) != 0;
+    if (!covers(rule->coverage, &points[i], results)) continue;
+    double error = error_of(rule, &points[i], results);
+    if (isfinite(error)) APPEND(errors, scored, fabs(error));
   }
-  Score score = scores[kind];
-  score.errors = summarize(errors, scored);
+  Score score = {.name = rule->name, .title = rule->title, .errors = summarize(errors, scored)};
   free(errors);
   return score;
 }
