@@ -1,101 +1,148 @@
-/* Charts across machines: a class's distributions, and a few machines' curves laid together. */
-#include "core/report/plot.h"
+/* Charts across machines: a few machines' curves laid together, and a class's distributions. */
+#include "core/report/curve.h"
 
 #include "core/util/random.h"
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
+typedef struct {
+  const char *title;
+  Axis x, y;
+  Curve curve;
+} Overlay;
+
+/* The page merges the series of several machines, and gives each machine a colour. */
+static cJSON *overlay_spec(const Source *source, const Overlay *overlay, const char *label) {
+  Plot plot = plot_begin(source, overlay->title, overlay->x, overlay->y);
+  Series series = {label, COLOR_A, STYLE_JOINED};
+  size_t count;
+  const Point **points = curve_points(source, overlay->curve, &count);
+  for (size_t i = 0; i < count; i++) {
+    int x = point_coordinate(points[i], overlay->curve.along);
+    plot_summary(&plot, series, x, points[i]->measurement->ns, points[i]->accesses);
+  }
+  free(points);
+  return plot.spec;
+}
+
 cJSON *report_curves(const Comparison *comparison, const char *label) {
-  static const Axis bytes = {"Working set", "bytes", true}, line = {"Time for a line", "ns", true};
-  const struct {
-    const char *title;
-    Axis x, y;
-    Curve curve;
-  } charts[] = {
-      {"Random reads, alone", bytes, line, {.setup = {EXPERIMENT_SOLO}}},
-      {"Random reads, 4 processes taking turns", bytes, line, {.setup = {EXPERIMENT_RING, 4}}},
-      {"Processes of 128 pages taking turns",
-       {"Processes"},
-       {"Time for a page", "ns"},
-       {.setup = {EXPERIMENT_TLB_RING, .pages = 128, .peer = PEER_PROCESS}, .along = ALONG_TASKS}},
-      {"Random writes after a move",
-       bytes,
-       line,
-       {.setup = {EXPERIMENT_MIGRATE, .access = PARAM_WRITE}}},
+  Axis working_set = {"Working set", AXIS_BYTES, .log = true};
+  Axis line_time = {"Time for a line", AXIS_NS, .log = true};
+  Setup alone = {.experiment = EXPERIMENT_SOLO};
+  Setup ring = {.experiment = EXPERIMENT_RING, .tasks = 4};
+  Setup tlb_ring = {.experiment = EXPERIMENT_TLB_RING, .pages = 128, .peer = PEER_PROCESS};
+  Setup moved = {.experiment = EXPERIMENT_MIGRATE, .access = PARAM_WRITE};
+  const Overlay overlays[] = {
+      {.title = "Random reads, alone",
+       .x = working_set,
+       .y = line_time,
+       .curve = {alone, ALONG_BYTES}},
+      {.title = "Random reads, 4 processes taking turns",
+       .x = working_set,
+       .y = line_time,
+       .curve = {ring, ALONG_BYTES}},
+      {.title = "Processes of 128 pages taking turns",
+       .x = {"Processes"},
+       .y = {"Time for a page", AXIS_NS},
+       .curve = {tlb_ring, ALONG_TASKS}},
+      {.title = "Random writes after a move",
+       .x = working_set,
+       .y = line_time,
+       .curve = {moved, ALONG_BYTES}},
   };
   Source source = source_of(comparison, NULL);
   cJSON *specs = cJSON_CreateArray();
-  for (size_t i = 0; i < COUNT(charts); i++) {
-    Plot plot = plot_begin(&source, charts[i].title, charts[i].x, charts[i].y);
-    size_t count;
-    const Point **points = curve_points(&source, charts[i].curve, &count);
-    for (size_t j = 0; j < count; j++) {
-      Summary ns = points[j]->measurement->ns;
-      double accesses = points[j]->accesses, x = curve_x(charts[i].curve, points[j]);
-      dot_set_spread(plot_dot(&plot, (Series){label, 0, "joined"}, x, ns.median / accesses),
-                     ns.q1 / accesses, ns.q3 / accesses);
-    }
-    free(points);
-    cJSON_AddItemToArray(specs, plot.spec);
-  }
+  for (size_t i = 0; i < COUNT(overlays); i++)
+    cJSON_AddItemToArray(specs, overlay_spec(&source, &overlays[i], label));
   return specs;
 }
 
-static bool is_member(const cJSON *submission, const cJSON *group) {
-  const char *by = json_text(group, "by", "");
-  if (strcmp(json_text(submission, "status", ""), "ok") != 0) return false;
-  return strcmp(by, "all") == 0 ||
-         strcmp(json_text(submission, by, ""), json_text(group, "name", "")) == 0;
+/* A distribution's plot has a row for each group of machines: its median and quartiles, and a dot
+ * for every member. */
+
+static bool is_grouped_by(const cJSON *group, const char *by) {
+  return strcmp(json_text(group, "by", ""), by) == 0;
 }
 
-static void plot_group(Plot *plot, const cJSON *class, const cJSON *group, const char *figure) {
-  const cJSON *spread = cJSON_GetObjectItem(cJSON_GetObjectItem(group, "figures"), figure);
-  if (!(number_in(spread, "count") > 0)) return;
-  const char *by = json_text(group, "by", ""), *name = json_text(group, "name", "");
-  bool all = strcmp(by, "all") == 0;
-  char title[96];
-  snprintf(title, sizeof title, "%.40s (%.0f)", all ? "All machines" : name,
-           number_in(spread, "count"));
-  Series members = all                       ? (Series){"Every machine", 0, "hollow"}
-                   : strcmp(by, "arch") == 0 ? (Series){"By architecture", 2, "hollow"}
-                                             : (Series){"By platform", 1, "hollow"};
-  int row = plot_category(plot, title), index = 0;
+static bool is_member(const cJSON *submission, const cJSON *group) {
+  if (strcmp(json_text(submission, "status", ""), "ok") != 0) return false;
+  if (is_grouped_by(group, "all")) return true;
+  const char *own_name = json_text(submission, json_text(group, "by", ""), "");
+  return strcmp(own_name, json_text(group, "name", "")) == 0;
+}
 
-  cJSON *median = plot_dot(plot, (Series){"Median and quartiles", INK, "cross"}, row,
-                           number_in(spread, "median"));
-  dot_set_spread(median, number_in(spread, "q1"), number_in(spread, "q3"));
-  const cJSON *submission, *submissions = cJSON_GetObjectItem(class, "submissions");
+static Series members_series(const cJSON *group) {
+  if (is_grouped_by(group, "all")) return (Series){"Every machine", COLOR_A, STYLE_HOLLOW};
+  if (is_grouped_by(group, "arch")) return (Series){"By architecture", COLOR_C, STYLE_HOLLOW};
+  return (Series){"By platform", COLOR_B, STYLE_HOLLOW};
+}
+
+/* Dots are scattered up to 0.15 either side of their row, so that equal machines do not hide each
+ * other. A machine has the same offset in every row. */
+static double jitter(uint64_t submission_number) {
+  double hundredths = (double)(scramble(submission_number) % 31);
+  return hundredths / 100 - 0.15;
+}
+
+static void plot_members(Plot *plot, const cJSON *class, const cJSON *group, const char *headline,
+                         int row) {
+  const cJSON *submissions = cJSON_GetObjectItem(class, "submissions");
+  uint64_t number = 0;
+  const cJSON *submission;
   cJSON_ArrayForEach (submission, submissions) {
-    /* Scattered across the row, so that equal machines do not hide each other. */
-    double offset = (double)(scramble((uint64_t)++index) % 31) / 100 - 0.15;
+    number++;
     if (!is_member(submission, group)) continue;
-    cJSON *dot = plot_dot(plot, members, row + offset,
-                          number_in(cJSON_GetObjectItem(submission, "figures"), figure));
+    double value = number_in(cJSON_GetObjectItem(submission, "figures"), headline);
+    cJSON *dot = plot_dot(plot, members_series(group), row + jitter(number), value);
     cJSON_AddStringToObject(dot, "note", json_text(submission, "path", ""));
   }
-  if (!all) return;
-  bool is_time = strcmp(json_text(cJSON_GetObjectItem(plot->spec, "y"), "unit", ""), "ns") == 0;
-  Label (*format)(double) = is_time ? format_time : format_ratio;
-  text_add(&plot->sentence,
-           "The median is %s, and the middle half of the machines lie from %s to %s.",
-           format(number_in(spread, "median")).text, format(number_in(spread, "q1")).text,
-           format(number_in(spread, "q3")).text);
+}
+
+static Label format_on_axis(double value, AxisUnit unit) {
+  return unit == AXIS_NS ? format_time(value) : format_ratio(value);
+}
+
+static void plot_group(Plot *plot, const cJSON *class, const cJSON *group, const char *headline,
+                       AxisUnit unit) {
+  const cJSON *spread = cJSON_GetObjectItem(cJSON_GetObjectItem(group, "figures"), headline);
+  double count = number_in(spread, "count");
+  if (isnan(count) || count <= 0) return;
+  double q1 = number_in(spread, "q1");
+  double median = number_in(spread, "median");
+  double q3 = number_in(spread, "q3");
+
+  bool everyone = is_grouped_by(group, "all");
+  const char *name = everyone ? "All machines" : json_text(group, "name", "");
+  char title[96];
+  snprintf(title, sizeof title, "%.40s (%.0f)", name, count);
+  int row = plot_category(plot, title);
+  cJSON *cross =
+      plot_dot(plot, (Series){"Median and quartiles", COLOR_INK, STYLE_CROSS}, row, median);
+  dot_set_spread(cross, q1, q3);
+  plot_members(plot, class, group, headline, row);
+  if (everyone)
+    text_add(&plot->sentence,
+             "The median is %s, and the middle half of the machines lie from %s to %s.",
+             format_on_axis(median, unit).text, format_on_axis(q1, unit).text,
+             format_on_axis(q3, unit).text);
+}
+
+static void plot_distribution(cJSON *variants, const cJSON *class, const cJSON *figure) {
+  const char *headline = json_text(figure, "name", "");
+  const char *title = json_text(figure, "title", "");
+  AxisUnit unit = strcmp(json_text(figure, "unit", ""), "ns") == 0 ? AXIS_NS : AXIS_RATIO;
+  Plot plot = plot_begin(NULL, title, (Axis){"Group"}, (Axis){title, unit});
+  const cJSON *groups = cJSON_GetObjectItem(class, "groups");
+  const cJSON *group;
+  cJSON_ArrayForEach (group, groups) plot_group(&plot, class, group, headline, unit);
+  plot_end(&plot, variants, title);
 }
 
 cJSON *report_distributions(const cJSON *class) {
-  enum { MAX_GROUPS = 12 };
   cJSON *variants = cJSON_CreateArray();
-  const cJSON *figure, *figures = cJSON_GetObjectItem(class, "figures");
-  const cJSON *group, *groups = cJSON_GetObjectItem(class, "groups");
-  cJSON_ArrayForEach (figure, figures) {
-    const char *title = json_text(figure, "title", "");
-    const char *unit = strcmp(json_text(figure, "unit", ""), "ns") == 0 ? "ns" : "ratio";
-    Plot plot = plot_begin(NULL, title, (Axis){"Group"}, (Axis){title, unit});
-    int count = 0;
-    cJSON_ArrayForEach (group, groups)
-      if (++count <= MAX_GROUPS) plot_group(&plot, class, group, json_text(figure, "name", ""));
-    plot_end(&plot, variants, title);
-  }
+  const cJSON *figures = cJSON_GetObjectItem(class, "figures");
+  const cJSON *figure;
+  cJSON_ArrayForEach (figure, figures) plot_distribution(variants, class, figure);
   return variants;
 }

@@ -1,77 +1,27 @@
 #include "core/report/plot.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
-#define WRONG_ERROR 0.25
+#define WRONG_ERROR 0.25 /* A model that is further out than this is owned up to. */
 
-Source source_of(const Comparison *comparison, const cJSON *benchmarks) {
-  Source source = {comparison, comparison_results(comparison), .benchmarks = benchmarks};
-  source.points = comparison_points(comparison, &source.count);
-  return source;
-}
+static const char *const axis_unit_names[] = {
+    [AXIS_NS] = "ns", [AXIS_BYTES] = "bytes", [AXIS_RATIO] = "ratio"};
 
-const Point *source_find(const Source *source, Setup setup) {
-  const Measurement *measurement = results_find(source->results, setup);
-  for (size_t i = 0; measurement && i < source->count; i++)
-    if (source->points[i].measurement == measurement) return &source->points[i];
-  return NULL;
-}
-
-Label format_ratio(double ratio) {
-  Label label;
-  double rounded = ratio < 10 ? round(ratio * 10) / 10 : round(ratio);
-  snprintf(label.text, sizeof label.text, "%.32s×", format_number(rounded).text);
-  return label;
-}
-
-Label point_name(const Point *point) {
-  Setup setup = point->measurement->setup;
-  Label name, size = format_bytes(setup.bytes), details = setup_describe(setup);
-  const char *pattern = setup.pattern == PARAM_CHASE ? "random" : "sequential";
-  const char *access = setup.access == PARAM_READ ? "reads" : "writes";
-  Text text = {0};
-  switch (setup.experiment) {
-  case EXPERIMENT_SOLO: text_add(&text, "%s alone, %s %s", size.text, pattern, access); break;
-  case EXPERIMENT_MIGRATE:
-    text_add(&text, "%s after a move, %s %s", size.text, pattern, access);
-    break;
-  case EXPERIMENT_RING:
-  case EXPERIMENT_RING_FREE:
-    text_add(&text, "%d processes of %s, %s %s", setup.tasks, size.text, pattern, access);
-    break;
-  case EXPERIMENT_TLB_SOLO:
-    text_add(&text, "%d pages, %s", setup.pages, setup.flush ? "flushed" : "kept");
-    break;
-  case EXPERIMENT_FOOTPRINT: text_add(&text, "%.40s after a bare round trip", details.text); break;
-  case EXPERIMENT_TLB_RING:
-    text_add(&text, "%d %s of %d pages", setup.tasks,
-             setup.peer == PEER_THREAD ? "threads" : "processes", setup.pages);
-    break;
-  default:
-    text_add(&text, "%s%s%s", experiment_names[setup.experiment], *details.text ? ", " : "",
-             details.text);
-  }
-  snprintf(name.text, sizeof name.text, "%s", text.data);
-  free(text.data);
-  return name;
-}
-
-double number_in(const cJSON *object, const char *key) {
-  double value = json_value(object, key);
-  return isfinite(value) ? value : NAN;
-}
+static const char *const style_names[] = {
+    [STYLE_POINTS] = "points", [STYLE_HOLLOW] = "hollow", [STYLE_CROSS] = "cross",
+    [STYLE_LINE] = "line",     [STYLE_DASHED] = "dashed", [STYLE_JOINED] = "joined",
+    [STYLE_BARS] = "bars"};
 
 static void add_axis(cJSON *spec, const char *name, Axis axis) {
   cJSON *json = cJSON_AddObjectToObject(spec, name);
   cJSON_AddStringToObject(json, "label", axis.label);
-  if (axis.unit) cJSON_AddStringToObject(json, "unit", axis.unit);
+  if (axis.unit != AXIS_PLAIN) cJSON_AddStringToObject(json, "unit", axis_unit_names[axis.unit]);
   cJSON_AddBoolToObject(json, "log", axis.log);
 }
 
 Plot plot_begin(const Source *source, const char *title, Axis x, Axis y) {
-  Plot plot = {source, cJSON_CreateObject()};
+  Plot plot = {.source = source, .spec = cJSON_CreateObject()};
   cJSON_AddStringToObject(plot.spec, "title", title);
   add_axis(plot.spec, "x", x);
   add_axis(plot.spec, "y", y);
@@ -79,36 +29,56 @@ Plot plot_begin(const Source *source, const char *title, Axis x, Axis y) {
   return plot;
 }
 
-static cJSON *list_in(cJSON *object, const char *key) {
+static cJSON *find_or_add_list(cJSON *object, const char *key) {
   cJSON *list = cJSON_GetObjectItem(object, key);
   return list ? list : cJSON_AddArrayToObject(object, key);
 }
 
-int plot_category(Plot *plot, const char *name) {
-  cJSON *categories = list_in(cJSON_GetObjectItem(plot->spec, "x"), "categories");
-  cJSON_AddItemToArray(categories, cJSON_CreateString(name));
-  return cJSON_GetArraySize(categories) - 1;
-}
-
-static cJSON *series_in(cJSON *list, Series series) {
+static cJSON *find_or_add_series(cJSON *list, Series series) {
   cJSON *json;
   cJSON_ArrayForEach (json, list)
     if (strcmp(json_text(json, "label", ""), series.label) == 0) return json;
   json = json_append_object(list);
   cJSON_AddStringToObject(json, "label", series.label);
   cJSON_AddNumberToObject(json, "color", series.color);
-  cJSON_AddStringToObject(json, "style", series.style);
+  cJSON_AddStringToObject(json, "style", style_names[series.style]);
   return json;
 }
 
-void plot_legend(Plot *plot, const char *label, int color, const char *style) {
-  series_in(list_in(plot->spec, "legend"), (Series){label, color, style});
+int plot_category(Plot *plot, const char *name) {
+  cJSON *axis = cJSON_GetObjectItem(plot->spec, "x");
+  cJSON *categories = find_or_add_list(axis, "categories");
+  int x = cJSON_GetArraySize(categories);
+  cJSON_AddItemToArray(categories, cJSON_CreateString(name));
+  return x;
+}
+
+void plot_legend(Plot *plot, Series series) {
+  cJSON *legend = find_or_add_list(plot->spec, "legend");
+  find_or_add_series(legend, series);
+}
+
+void plot_mark_caches(Plot *plot) {
+  enum { DEEPEST_LEVEL = 4 };
+  cJSON *marks = cJSON_AddArrayToObject(plot->spec, "marks");
+  const cJSON *caches = cJSON_GetObjectItem(plot->source->results->machine, "caches");
+  for (int level = 1; level <= DEEPEST_LEVEL; level++) {
+    double bytes = number_in(cJSON_GetArrayItem(caches, level - 1), "size_bytes");
+    if (isnan(bytes) || bytes <= 0) continue;
+    Text label = {0};
+    text_add(&label, "L%d %s", level, format_bytes(bytes).text);
+    cJSON *mark = json_append_object(marks);
+    cJSON_AddNumberToObject(mark, "x", bytes);
+    json_add_text(mark, "label", &label);
+  }
 }
 
 cJSON *plot_dot(Plot *plot, Series series, double x, double y) {
-  if (!isfinite(y)) return NULL; /* cJSON ignores additions to NULL, so callers need not check. */
-  cJSON *dot =
-      json_append_object(list_in(series_in(list_in(plot->spec, "series"), series), "points"));
+  if (!isfinite(y)) return NULL;
+  cJSON *all_series = cJSON_GetObjectItem(plot->spec, "series");
+  cJSON *own_series = find_or_add_series(all_series, series);
+  cJSON *dots = find_or_add_list(own_series, "points");
+  cJSON *dot = json_append_object(dots);
   cJSON_AddNumberToObject(dot, "x", x);
   cJSON_AddNumberToObject(dot, "y", y);
   return dot;
@@ -119,111 +89,96 @@ void dot_set_spread(cJSON *dot, double low, double high) {
   cJSON_AddNumberToObject(dot, "high", high);
 }
 
-static void identify(cJSON *dot, const Plot *plot, const Point *point, Text *note) {
-  cJSON_AddNumberToObject(dot, "id", (double)(point - plot->source->points));
-  json_add_text(dot, "note", note);
+cJSON *plot_summary(Plot *plot, Series series, double x, Summary ns, double divisor) {
+  cJSON *dot = plot_dot(plot, series, x, ns.median / divisor);
+  dot_set_spread(dot, ns.q1 / divisor, ns.q3 / divisor);
+  return dot;
+}
+
+void plot_count_measurement(Plot *plot, bool noisy) {
+  plot->shown++;
+  if (noisy) plot->noisy++;
+}
+
+void plot_count_error(Plot *plot, const Point *point) {
+  if (!plot->worst || fabs(point->error) > fabs(plot->worst->error)) plot->worst = point;
+}
+
+/* The page asks about a point by its id, to show the ledger behind it. */
+static double id_of(const Plot *plot, const Point *point) {
+  return (double)(point - plot->source->points);
+}
+
+/* A dot's note appears under the pointer. Where the dot shows the time of one access, the note
+ * starts with that of the whole pass. */
+static Text begin_note(double pass_ns, double divisor) {
+  Text note = {0};
+  if (divisor != 1) text_add(&note, "%s a pass, ", format_time(pass_ns).text);
+  return note;
+}
+
+static void plot_measured(Plot *plot, const Point *point, Series series, double x, double divisor) {
+  Summary ns = point->measurement->ns;
+  Text note = begin_note(ns.median, divisor);
+  text_add(&note, "%zu samples", ns.count);
+  if (point->noisy) text_add(&note, ", noisy");
+
+  cJSON *dot = plot_summary(plot, series, x, ns, divisor);
+  cJSON_AddNumberToObject(dot, "id", id_of(plot, point));
+  json_add_text(dot, "note", &note);
+  plot_count_measurement(plot, point->noisy);
+}
+
+static void plot_modelled(Plot *plot, const Point *point, Series series, double x, double divisor) {
+  Text note = begin_note(point->predicted_ns, divisor);
+  text_add(&note, "%s %s the measurement", format_percent(fabs(point->error)).text,
+           point->error < 0 ? "below" : "above");
+
+  cJSON *dot = plot_dot(plot, series, x, point->predicted_ns / divisor);
+  bool is_band = point->low_ns < point->high_ns;
+  if (is_band) dot_set_spread(dot, point->low_ns / divisor, point->high_ns / divisor);
+  cJSON_AddNumberToObject(dot, "id", id_of(plot, point));
+  json_add_text(dot, "note", &note);
+  plot_count_error(plot, point);
 }
 
 void plot_point(Plot *plot, const Point *point, Series measured, Series model, double x,
                 double divisor) {
-  Summary ns = point->measurement->ns;
-  Text note = {0};
-  if (divisor != 1) text_add(&note, "%s a pass, ", format_time(ns.median).text);
-  text_add(&note, "%zu samples%s", ns.count, point->noisy ? ", noisy" : "");
-  cJSON *dot = plot_dot(plot, measured, x, ns.median / divisor);
-  dot_set_spread(dot, ns.q1 / divisor, ns.q3 / divisor);
-  identify(dot, plot, point, &note);
-  plot->shown++;
-  plot->noisy += point->noisy;
-  if (point->state != POINT_PREDICTED || !model.label) return;
-
-  if (divisor != 1) text_add(&note, "%s a pass, ", format_time(point->predicted_ns).text);
-  text_add(&note, "%s %s the measurement", format_percent(fabs(point->error)).text,
-           point->error < 0 ? "below" : "above");
-  dot = plot_dot(plot, model, x, point->predicted_ns / divisor);
-  if (point->low_ns < point->high_ns)
-    dot_set_spread(dot, point->low_ns / divisor, point->high_ns / divisor);
-  identify(dot, plot, point, &note);
-  if (!plot->worst || fabs(point->error) > fabs(plot->worst->error)) plot->worst = point;
+  plot_measured(plot, point, measured, x, divisor);
+  if (point->state == POINT_PREDICTED) plot_modelled(plot, point, model, x, divisor);
 }
 
-static int *coordinate(Setup *setup, Dimension along) {
-  return along == ALONG_BYTES   ? &setup->bytes
-         : along == ALONG_PAGES ? &setup->pages
-                                : &setup->tasks;
-}
-
-int curve_x(Curve curve, const Point *point) {
-  Setup setup = point->measurement->setup;
-  return *coordinate(&setup, curve.along);
-}
-
-/* Two of a setup's three numbers are the same along a curve, so their sum orders it. */
-static int by_size(const void *left, const void *right) {
-  Setup a = (*(const Point *const *)left)->measurement->setup;
-  Setup b = (*(const Point *const *)right)->measurement->setup;
-  return (a.bytes - b.bytes) + (a.pages - b.pages) + (a.tasks - b.tasks);
-}
-
-const Point **curve_points(const Source *source, Curve curve, size_t *count) {
-  const Point **points = allocate(source->count + 1, sizeof(const Point *));
-  *count = 0;
-  for (const Point *point = source->points; point < source->points + source->count; point++) {
-    int x = *coordinate(&curve.setup, curve.along) = curve_x(curve, point);
-    if (curve.to > 0 && (x < curve.from || x > curve.to)) continue;
-    if (setup_equal(curve.setup, point->measurement->setup)) points[(*count)++] = point;
-  }
-  qsort(points, *count, sizeof(const Point *), by_size);
-  return points;
-}
-
-void plot_curve(Plot *plot, Curve curve) {
-  bool check = experiment_role(curve.setup.experiment) == ROLE_CHECK;
-  char measured[96], model[96];
-  snprintf(measured, sizeof measured, "%s, measured", curve.label);
-  snprintf(model, sizeof model, "%s, %s", curve.label, check ? "predicted" : "fitted");
-  const char *marker = check ? "points" : "hollow";
-
-  size_t count;
-  const Point **points = curve_points(plot->source, curve, &count);
-  for (size_t i = 0; i < count; i++)
-    plot_point(plot, points[i], (Series){measured, curve.color, marker},
-               (Series){model, curve.color, check ? "line" : "dashed"}, curve_x(curve, points[i]),
-               curve.per_access ? points[i]->accesses : 1);
-  free(points);
-  if (count == 0) return;
-  plot_legend(plot, curve.label, curve.color, marker);
-  *(check ? &plot->predicted : &plot->fitted) = true;
-}
-
-/* Where the model is wrong and where the data is noisy. Empty if neither. */
+/* Says where the data is noisy and where the model is wrong. It is empty if neither is. */
 static void add_caveat(cJSON *variant, const Plot *plot) {
-  Text text = {0};
-  if (plot->noisy)
-    text_add(&text, "%d of these %d measurements %s noisy.", plot->noisy, plot->shown,
+  Text caveat = {0};
+  if (plot->noisy > 0)
+    text_add(&caveat, "%d of these %d measurements %s noisy.", plot->noisy, plot->shown,
              plot->noisy == 1 ? "is" : "are");
   const Point *worst = plot->worst;
   if (worst && fabs(worst->error) > WRONG_ERROR) {
-    text_add(&text, "%sThe worst %s is %s too %s: %s.", text.length ? " " : "",
-             worst->role == ROLE_CHECK ? "prediction" : "fit",
-             format_percent(fabs(worst->error)).text, worst->error > 0 ? "high" : "low",
-             point_name(worst).text);
-    cJSON_AddNumberToObject(variant, "worst", (double)(worst - plot->source->points));
+    const char *kind = worst->role == ROLE_CHECK ? "prediction" : "fit";
+    const char *direction = worst->error > 0 ? "high" : "low";
+    if (caveat.length > 0) text_add(&caveat, " ");
+    text_add(&caveat, "The worst %s is %s too %s: %s.", kind,
+             format_percent(fabs(worst->error)).text, direction, point_name(worst).text);
+    cJSON_AddNumberToObject(variant, "worst", id_of(plot, worst));
   }
-  json_add_text(variant, "caveat", &text);
+  json_add_text(variant, "caveat", &caveat);
 }
 
-void plot_end(Plot *plot, cJSON *variants, const char *name) {
-  if (!list_in(plot->spec, "series")->child) {
+cJSON *plot_end(Plot *plot, cJSON *variants, const char *name) {
+  bool empty = cJSON_GetArraySize(cJSON_GetObjectItem(plot->spec, "series")) == 0;
+  if (empty) {
     cJSON_Delete(plot->spec);
     free(plot->sentence.data);
-    return;
+    return NULL;
   }
-  if (plot->fitted) plot_legend(plot, "Fitted", INK, "dashed");
-  if (plot->predicted) plot_legend(plot, "Predicted", INK, "line");
+  if (plot->fitted) plot_legend(plot, (Series){"Fitted", COLOR_INK, STYLE_DASHED});
+  if (plot->predicted) plot_legend(plot, (Series){"Predicted", COLOR_INK, STYLE_LINE});
   cJSON *variant = json_append_object(variants);
   cJSON_AddStringToObject(variant, "name", name);
   json_add_text(variant, "sentence", &plot->sentence);
   add_caveat(variant, plot);
   cJSON_AddItemToObject(variant, "spec", plot->spec);
+  return variant;
 }
