@@ -84,8 +84,7 @@ static Submission *add_submission(Class *class, const char *path, const char *pr
   return &class->submissions[class->count - 1];
 }
 
-/* A rejected file gets the row of a file with no measurements, so that every row has every field.
- */
+/* A rejected file gets the row of an empty one, so that every row has every field. */
 const cJSON *class_reject(Class *class, const char *path, const char *problem) {
   Results nothing = {.line_bytes = 1};
   return add_submission(class, path, problem, &nothing)->row;

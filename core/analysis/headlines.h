@@ -1,5 +1,4 @@
-/* The few figures by which machines are compared. Each comes straight from a results file's rows.
- */
+/* The few figures by which machines are compared. Each comes straight from a file's rows. */
 #pragma once
 
 #include "core/formats/results.h"

@@ -116,8 +116,7 @@ typedef struct {
   double loss;
 } Candidate;
 
-/* Tries each policy at each of these capacities, and returns the best, or else `best` as it came.
- */
+/* Tries each policy at each of these capacities, and returns the best so far. */
 static Candidate search(MemoryModel *model, LevelPlace place, Steps steps, Candidate best,
                         int64_t *budget) {
   FittedLevel *level = level_at(place);

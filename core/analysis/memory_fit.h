@@ -43,8 +43,7 @@ bool memory_fit_step(MemoryFit *fit, int64_t *budget);
 /* The result (memory_result.c). */
 
 /* Sets the line and page sizes, the caches with their costs, the memory's costs, the TLBs,
- * tlb2_hit, walk, stream_walk_permille and pair_prefetch. The rest of the machine is left as it is.
- */
+ * tlb2_hit, walk, stream_walk_permille and pair_prefetch. The rest is left as it is. */
 void memory_fit_write(const MemoryFit *fit, Machine *machine);
 
 /* Which of those figures the rows showed. The others are assumed, as pair_prefetch always is. */

@@ -17,8 +17,7 @@ static const Costs *costs_of(const MemoryModel *model, SetupPattern pattern, Set
   return &series->costs;
 }
 
-/* The whole time of an access that misses so many caches, and is served by the next or by memory.
- */
+/* The whole time of an access that misses so many caches, and is served by what lies below. */
 static AccessCost cost_after_misses(const MemoryModel *model, int misses) {
   AccessCost cost = {0};
   for (SeriesKind kind = 0; kind < SOLO_SERIES; kind++) {

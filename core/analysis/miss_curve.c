@@ -98,8 +98,7 @@ int64_t miss_curve_simulate(MissCurve *curve, CurveKind kind) {
 }
 
 /* Below the curve's first point everything fits. Past its last, what still hits is in proportion to
- * the share that fits. Between two points, the rate is read off the straight line that joins them.
- */
+ * the share that fits. Between two points, the curve is taken to be straight. */
 double miss_curve_at(const MissCurve *curve, double ratio) {
   int octave_start = STEPS_PER_OCTAVE * ilogb(ratio);
   if (octave_start < FIRST_STEP) return 0;

@@ -1,5 +1,4 @@
-/* The round trips from which the cost of a switch is worked out, and perf bench's figure for them.
- */
+/* The round trips behind the cost of a switch, and perf bench's figure for them. */
 #include "core/report/charts.h"
 
 #include "core/report/plot.h"

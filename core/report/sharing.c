@@ -15,8 +15,7 @@ static bool has_param(const Measurement *row, const char *key, const char *word)
   return strcasecmp(json_text(params_of(row), key, ""), word) == 0;
 }
 
-/* The first row of an experiment that has this parameter, and this placement unless that is NULL.
- */
+/* An experiment's first row with this parameter, and this placement unless that is NULL. */
 static const Measurement *find_row(const Results *results, Experiment experiment, const char *key,
                                    const char *word, const char *placement) {
   for (size_t i = 0; i < results->count; i++) {

@@ -1,5 +1,4 @@
-/* The direct cost of a switch, beside a system call, which enters the kernel and does not switch.
- */
+/* The direct cost of a switch, beside a system call, which enters the kernel without one. */
 #include "core/report/charts.h"
 
 #include "core/report/plot.h"

@@ -25,8 +25,7 @@ const char *quantity_example(Unit unit);
 /* The steps of quantity_parse follow, for a quantity that is part of a longer text. */
 
 /* Fails, saying what to write, if the text starts with a number that has a decimal comma or
- * thousands separators. Call it first: read_quantity would stop at the comma and read "1,5" as 1.
- */
+ * thousands separators. Call it first: read_quantity would read "1,5" as 1. */
 bool quantity_check_separators(const char *text, Error *error);
 
 /* Returns where the quantity ends, past any no-break spaces, or NULL if there is no number. */

@@ -24,8 +24,7 @@ static inline uint32_t random_below(uint64_t *state, uint32_t limit) {
 }
 
 /* Draws for as long as each number is below the one before, and returns whether that falling run,
- * counting `first`, had an odd length. With `first` as a fraction x, it has with probability e^-x.
- */
+ * counting `first`, had an odd length. If `first` is the fraction x, the chance is e^-x. */
 static inline bool random_run_is_odd(uint64_t *state, uint64_t first) {
   bool odd = true;
   uint64_t last = first;
