@@ -50,8 +50,18 @@ static inline bool check_context(TraceReader *reader, TraceFormat format, Cursor
                            error);
 }
 
+/* Loads and stores come mixed at random. Counted here, in one tight loop, they need no branch. */
+static void count_batch(TraceReader *reader) {
+  size_t stores = 0;
+  for (size_t i = 0; i < reader->batched; i++)
+    if (reader->batch[i].write) stores++;
+  reader->stores += stores;
+  reader->loads += reader->batched - stores;
+}
+
 /* Accesses go to the sink in batches, which spares a call through a pointer for each. */
 static void flush(TraceReader *reader) {
+  count_batch(reader);
   if (reader->batched > 0) reader->sink(reader->context, reader->batch, reader->batched);
   reader->batched = 0;
 }
@@ -60,9 +70,6 @@ static inline void emit(TraceReader *reader, const Record *record, bool write) {
   reader->batch[reader->batched] = (TraceAccess){
       .address = record->address, .size_bytes = (uint32_t)record->size_bytes, .write = write};
   reader->batched++;
-  /* Loads and stores are mixed at random, so these are written to need no branch. */
-  reader->loads += write ? 0 : 1;
-  reader->stores += write ? 1 : 0;
   if (reader->batched == TRACE_BATCH) flush(reader);
 }
 

@@ -28,10 +28,11 @@ typedef struct {
   TraceSink *sink;
   void *context;
   TraceFormat format;
-  uint64_t lines, loads, stores;
-  uint64_t stray_lines; /* Since the last record: neither blank, comments nor records. */
-  Error first_stray;    /* Raised if they turn out to lie between records. */
-  bool after_return;    /* The last line ended in CR, so an LF now is part of that end. */
+  uint64_t lines;
+  uint64_t loads, stores; /* That the sink has been given. */
+  uint64_t stray_lines;   /* Since the last record: neither blank, comments nor records. */
+  Error first_stray;      /* Raised if they turn out to lie between records. */
+  bool after_return;      /* The last line ended in CR, so an LF now is part of that end. */
   size_t batched;
   size_t carried;
   TraceAccess batch[TRACE_BATCH];       /* Accesses that the sink has yet to see. */
