@@ -1,95 +1,89 @@
 #include "core/scene/knobs.h"
 
-#include <math.h>
+#include "core/scene/knob.h"
+#include "core/util/data.h"
 #include <string.h>
-#include <strings.h>
 
-enum { MAX_KNOBS = 24, MAX_CHOICES = 32, MAX_STOPS = 64 };
-
-static bool read_range(const cJSON *knob, Range *range, Error *error) {
-  int unit = UNIT_NONE;
-  if (!json_choice(knob, "unit", unit_names, &unit, error)) return false;
-  Range any = {0, 1e15, (Unit)unit};
-  *range = (Range){.unit = (Unit)unit, .whole = unit != UNIT_NS};
-  return json_number(knob, "min", any, &range->min, error) &&
-         json_number(knob, "max", any, &range->max, error) &&
-         (range->min < range->max ||
-          fail(error, "needs \"choices\", \"text\", or a \"min\" below a \"max\""));
+/* A knob is also an attribute of the figure element, and a key in the page's address. So
+ * data/reserved.json lists the names that already mean something there: attributes that choose what
+ * a figure runs and how it is displayed, the address's own keys, and HTML's attributes. */
+static bool is_reserved(const char *name) {
+  cJSON *reserved = data_load("", "reserved");
+  bool found = false;
+  const cJSON *list;
+  cJSON_ArrayForEach (list, reserved) {
+    const cJSON *word;
+    cJSON_ArrayForEach (word, list)
+      if (strcmp(word->valuestring, name) == 0) found = true;
+  }
+  cJSON_Delete(reserved);
+  return found;
 }
 
-static cJSON *read_choice(const cJSON *choices, const cJSON *setting, Error *error) {
-  const char *words[MAX_CHOICES + 1] = {0};
-  int count = 0, found;
-  for (const cJSON *choice = choices->child; choice && count < MAX_CHOICES; choice = choice->next)
-    words[count++] = choice->string;
-  Text text = {0};
-  if (cJSON_IsNumber(setting))
-    text_add(&text, "%.15g", setting->valuedouble);
-  else
-    text_add(&text, "%s",
-             cJSON_IsString(setting) ? setting->valuestring
-             : cJSON_IsTrue(setting) ? "on"
-                                     : "off");
-  int truth = find_word(WORDS("false", "true", "no", "yes", "0", "1"), text.data);
-  cJSON word = {.type = cJSON_String, .valuestring = text.data};
-  if (truth >= 0 && find_word(words, "on") >= 0) word.valuestring = truth % 2 ? "on" : "off";
-  bool ok = json_word(&word, words, &found, error);
-  free(text.data);
-  return ok ? cJSON_CreateString(words[found]) : NULL;
+static bool is_first_of_its_name(const cJSON *knobs, const cJSON *knob) {
+  for (const cJSON *earlier = knobs->child; earlier != knob; earlier = earlier->next)
+    if (strcmp(json_text(earlier, "name", ""), json_text(knob, "name", "")) == 0) return false;
+  return true;
 }
 
-static cJSON *read_value(const cJSON *knob, const cJSON *setting, Error *error) {
-  const cJSON *choices = cJSON_GetObjectItem(knob, "choices");
-  if (!setting) return error_set(error, "needs a \"default\""), NULL;
-  if (cJSON_GetArraySize(choices) > MAX_CHOICES)
-    return error_set(error, "choices: at most %d", MAX_CHOICES), NULL;
-  if (choices && cJSON_IsObject(choices) && choices->child)
-    return read_choice(choices, setting, error);
-  if (cJSON_IsTrue(cJSON_GetObjectItem(knob, "text")))
-    return cJSON_IsString(setting) ? cJSON_Duplicate(setting, false)
-                                   : (error_set(error, "must be text"), NULL);
-  Range range;
-  double value;
-  return read_range(knob, &range, error) && json_quantity(setting, range, &value, error)
-             ? cJSON_CreateNumber(value)
-             : NULL;
-}
-
-static bool read_all(const cJSON *knobs, const cJSON *settings, cJSON *values, Error *error) {
-  const char *names[MAX_KNOBS + 3] = {0};
-  int count = 0, seed = 1;
-  if (knobs && (!cJSON_IsArray(knobs) || cJSON_GetArraySize(knobs) > MAX_KNOBS))
-    return fail(error, "knobs: must be a list of at most %d", MAX_KNOBS);
-  const cJSON *knob;
-  cJSON_ArrayForEach (knob, knobs) {
-    const char *name = json_text(knob, "name", "");
-    if (!*name || name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789-")] ||
-        find_word(names, name) >= 0)
-      return fail(error,
-                  "knobs[%d]: name: must be unique, in lower-case letters, digits and hyphens",
-                  count);
-    /* A knob is also an attribute of the figure element. */
-    if (find_word(WORDS("seed", "machine", "scene", "step", "grain", "views", "controls", "theme",
-                        "scale", "autoplay", "lock", "scenario", "src", "steps", "zoom",
-                        "hide-answer", "speed", "clicker", "results", "title", "hidden", "style",
-                        "class", "id", "name", "width", "height"),
-                  name) >= 0)
-      return fail(error, "knobs[%d]: name: \"%s\" is reserved", count, name);
-    if (!json_known_keys(knob,
+static bool check_name_and_fields(const cJSON *knobs, const cJSON *knob, Error *error) {
+  const char *name = json_text(knob, "name", "");
+  bool well_spelt = *name && !name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789-")];
+  if (!well_spelt || !is_first_of_its_name(knobs, knob))
+    return fail(error, "name: must be unique, in lower-case letters, digits and hyphens");
+  if (is_reserved(name)) return fail(error, "name: \"%s\" is reserved", name);
+  return json_known_keys(knob,
                          WORDS("name", "label", "default", "choices", "text", "min", "max", "unit",
                                "step", "log", "folded", "hardware"),
-                         error))
-      return fail_in(error, "knobs[%d]", count);
-    names[count++] = name;
-    const cJSON *setting = cJSON_GetObjectItem(settings, name);
-    cJSON *value =
-        read_value(knob, setting ? setting : cJSON_GetObjectItem(knob, "default"), error);
-    if (!value) return fail_in(error, "%s", name);
-    cJSON_AddItemToObject(values, name, value);
+                         error);
+}
+
+bool knobs_check(const cJSON *knobs, Warnings *warnings, Error *error) {
+  if (knobs && (!cJSON_IsArray(knobs) || cJSON_GetArraySize(knobs) > MAX_KNOBS))
+    return fail(error, "knobs: must be a list of at most %d", MAX_KNOBS);
+  int index = 0;
+  const cJSON *knob;
+  cJSON_ArrayForEach (knob, knobs) {
+    if (!check_name_and_fields(knobs, knob, error)) return fail_in(error, "knobs[%d]", index);
+    const char *name = json_text(knob, "name", "");
+    FilePlace place = {.outer = &(FilePlace){.key = "knobs"}, .key = name};
+    if (!knob_check(knob, &place, warnings, error)) return fail_in(error, "%s", name);
+    index++;
   }
-  names[count++] = "seed";
-  names[count++] = "machine";
-  if (!json_known_keys(settings, names, error)) return fail_in(error, "knobs");
+  return true;
+}
+
+bool knobs_check_keys(const cJSON *knobs, const cJSON *settings, Error *error) {
+  enum { KNOBS_OF_EVERY_SCENE = 2 };
+  const char *names[MAX_KNOBS + KNOBS_OF_EVERY_SCENE + 1] = {0};
+  int count = 0;
+  const cJSON *knob;
+  cJSON_ArrayForEach (knob, knobs) {
+    names[count] = json_text(knob, "name", "");
+    count++;
+  }
+  names[count] = "seed";
+  names[count + 1] = "machine";
+  return json_known_keys(settings, names, error);
+}
+
+static bool add_value(cJSON *values, const cJSON *json, const cJSON *settings, Error *error) {
+  Knob knob = knob_from(json);
+  const cJSON *setting = cJSON_GetObjectItem(settings, knob.name);
+  if (!setting) setting = cJSON_GetObjectItem(json, "default");
+  if (!setting) return fail(error, "%s: needs a \"default\"", knob.name);
+  cJSON *value = knob_value(&knob, setting, error);
+  if (!value) return fail_in(error, "%s", knob.name);
+  cJSON_AddItemToObject(values, knob.name, value);
+  return true;
+}
+
+static bool add_values(cJSON *values, const cJSON *knobs, const cJSON *settings, Error *error) {
+  const cJSON *knob;
+  cJSON_ArrayForEach (knob, knobs)
+    if (!add_value(values, knob, settings, error)) return false;
+  if (!knobs_check_keys(knobs, settings, error)) return fail_in(error, "knobs");
+  int seed = 1;
   if (!json_int(settings, "seed", 0, INT32_MAX, &seed, error)) return false;
   cJSON_AddNumberToObject(values, "seed", seed);
   return true;
@@ -97,76 +91,29 @@ static bool read_all(const cJSON *knobs, const cJSON *settings, cJSON *values, E
 
 cJSON *knobs_read(const cJSON *knobs, const cJSON *settings, Error *error) {
   cJSON *values = cJSON_CreateObject();
-  if (read_all(knobs, settings, values, error)) return values;
+  if (add_values(values, knobs, settings, error)) return values;
   cJSON_Delete(values);
   return NULL;
 }
 
-/* Logarithmic stops go 1, 2, 5 for times and big counts, and 2, 3, 4, 6 for sizes and small ones.
- */
-static double next_stop(const cJSON *knob, Range range, double value) {
-  if (!cJSON_IsTrue(cJSON_GetObjectItem(knob, "log"))) {
-    double step = 1;
-    Error ignored;
-    json_number(knob, "step", (Range){1, 1e15, range.unit}, &step, &ignored);
-    return value + step * ceil((range.max - range.min) / step / MAX_STOPS);
-  }
-  bool decimal = range.unit == UNIT_NS || (range.unit == UNIT_NONE && range.max > 4096);
-  double power = 1, base = decimal ? 10 : 2;
-  while (power * base <= value) power *= base;
-  if (value < power) return power;
-  if (decimal) return power * (value < 2 * power ? 2 : value < 5 * power ? 5 : 10);
-  return power * (power > 1 && value < 1.5 * power ? 1.5 : 2);
-}
-
-static void add_stop(cJSON *stops, double value, Unit unit) {
-  cJSON *stop = json_append_object(stops);
-  cJSON_AddNumberToObject(stop, "value", value);
-  cJSON_AddStringToObject(stop, "label", format_in(value, unit).text);
-}
-
-static void add_stops(const cJSON *knob, double current, cJSON *stops) {
-  Range range;
-  Error ignored;
-  if (!read_range(knob, &range, &ignored)) return;
-  double value = range.min;
-  while (value < range.max) {
-    double next = fmin(next_stop(knob, range, value), range.max);
-    add_stop(stops, value, range.unit);
-    if (current > value && current < next) add_stop(stops, current, range.unit);
-    value = next;
-  }
-  add_stop(stops, range.max, range.unit);
+static void describe_knob(cJSON *described, const Knob *knob, const cJSON *value) {
+  static const char *const kind_names[] = {
+      [KNOB_NUMBER] = "number", [KNOB_CHOICE] = "choice", [KNOB_TEXT] = "text"};
+  PUT(described, {"name", .text = knob->name}, {"label", .text = knob->label},
+      {"kind", .text = kind_names[knob->kind]}, {"unit", .text = unit_names[knob->range.unit]});
+  cJSON_AddItemToObject(described, "value", cJSON_Duplicate(value, false));
+  cJSON_AddItemToObject(described, "stops", knob_stops(knob, value));
+  cJSON_AddBoolToObject(described, "log", knob->log);
+  cJSON_AddBoolToObject(described, "folded", knob->folded);
+  cJSON_AddBoolToObject(described, "hardware", knob->hardware);
 }
 
 cJSON *knobs_describe(const cJSON *knobs, const cJSON *values) {
   cJSON *list = cJSON_CreateArray();
-  const cJSON *knob, *choice;
-  cJSON_ArrayForEach (knob, knobs) {
-    const char *name = json_text(knob, "name", "");
-    const cJSON *value = cJSON_GetObjectItem(values, name),
-                *choices = cJSON_GetObjectItem(knob, "choices");
-    bool text = cJSON_IsTrue(cJSON_GetObjectItem(knob, "text"));
-    cJSON *described = json_append_object(list),
-          *stops = cJSON_AddArrayToObject(described, "stops");
-    cJSON_AddStringToObject(described, "name", name);
-    cJSON_AddStringToObject(described, "label", json_text(knob, "label", name));
-    cJSON_AddStringToObject(described, "kind",
-                            cJSON_IsNumber(value) ? "number"
-                            : text                ? "text"
-                                                  : "choice");
-    cJSON_AddStringToObject(described, "unit", json_text(knob, "unit", "count"));
-    cJSON_AddItemToObject(described, "value", cJSON_Duplicate(value, false));
-    for (const char *const *flag = WORDS("log", "folded", "hardware"); *flag; flag++)
-      cJSON_AddBoolToObject(described, *flag, cJSON_IsTrue(cJSON_GetObjectItem(knob, *flag)));
-    if (cJSON_IsNumber(value)) add_stops(knob, value->valuedouble, stops);
-    if (!cJSON_IsObject(choices) || cJSON_IsNumber(value)) continue;
-    cJSON_ArrayForEach (choice, choices) {
-      cJSON *stop = json_append_object(stops);
-      cJSON_AddStringToObject(stop, "value", choice->string);
-      cJSON_AddStringToObject(stop, "label",
-                              cJSON_IsString(choice) ? choice->valuestring : choice->string);
-    }
+  const cJSON *json;
+  cJSON_ArrayForEach (json, knobs) {
+    Knob knob = knob_from(json);
+    describe_knob(json_append_object(list), &knob, cJSON_GetObjectItem(values, knob.name));
   }
   return list;
 }

@@ -4,13 +4,20 @@
  *   while (!scene->done) scene_advance(scene, budget, &error);
  *   scene_report(scene, &error), or scene_frame(...) for any step (frame.h)
  *
- * A plain scenario is a scene with no knobs and one variant. docs/scenarios.md is the format. */
+ * scene_new parses and checks every template, so a mistake in a caption is refused before anything
+ * runs. A plain scenario is a scene with no knobs and one variant. docs/scenarios.md is the format.
+ */
 #pragma once
 
 #include "core/sim/run.h"
-#include "core/template/expression.h"
+#include "core/template/scope.h"
 
 enum { MAX_VARIANTS = 6 };
+
+/* The templates among a file's fields that describe the run. core/formats fills and reads them. */
+#define SCENE_RUN_FIELDS                                                                           \
+  "cores", "machine", "override", "kernel", "tasks", "steal", "interrupts", "arrivals",            \
+      "duration", "switches", "batch", "interval", "grains"
 
 typedef struct {
   cJSON *names; /* Its knobs, then the scene's "let", and its `name` and `label` under "variant". */
@@ -19,36 +26,64 @@ typedef struct {
 } Variant;
 
 typedef struct {
-  cJSON *json, *knobs;
-  cJSON *machine; /* The knob's value, or NULL. */
+  cJSON *json;
+  struct Script *script; /* Its templates, parsed. */
+  cJSON *knobs;          /* Their values. */
+  cJSON *machine;        /* That knob's value, or NULL. */
+  bool syncs_by_step;    /* Variants keep to the same step, and not to the same time. */
+
   Variant variants[MAX_VARIANTS];
-  int references;      /* Run and quoted but not drawn. They follow the `count` variants. */
-  int count, selected; /* The selected variant is the one that the knobs describe. */
-  double lines;        /* In all their caches and TLBs. */
+  int count;      /* Of variants that are drawn. */
+  int references; /* Run and quoted but not drawn. They follow the `count` variants. */
+  int selected;   /* The variant that the knobs describe. */
+  double lines;   /* In all their caches and TLBs. */
+
   bool done;
-  cJSON *results; /* Each variant's final state, when done. */
+  cJSON *results; /* The final state of each variant that has been run. */
   cJSON *reference_results;
-  cJSON *captions; /* The shared ones, once a frame has needed them. */
+  Warnings warnings; /* The file's, and those of every run. Complete when done. */
 } Scene;
 
+/* source.c: a scene's JSON. */
 cJSON *scene_built_in(const char *name, Error *error);
 cJSON *scene_parse(const char *text, size_t length, Error *error);
+bool scene_check_fields(const cJSON *json, Error *error); /* Their keys and sizes. */
 
-/* Copies its arguments. `settings` maps knob names to values, and may be NULL. */
+/* scene.c. scene_new copies its arguments. `settings` maps knobs to values, and may be NULL. */
 Scene *scene_new(const cJSON *json, const cJSON *settings, RunOptions options, Error *error);
 void scene_free(Scene *scene);
 bool scene_advance(Scene *scene, uint64_t budget, Error *error);
 double scene_progress(const Scene *scene);
 
-/* The selected variant's totals, with the question and its answer: `switchlab run --json`. */
-cJSON *scene_report(const Scene *scene, Error *error);
+static inline Run *scene_selected_run(const Scene *scene) {
+  return scene->variants[scene->selected].run;
+}
 
-/* A variant's state as it is now, with the scene's "values" added. */
+/* variants.c: sets up a run for each variant and reference, and selects one. */
+bool scene_read_variants(Scene *scene, RunOptions options, Error *error);
+
+/* state.c: a variant's state as it is now, first without and then with the scene's "values". */
+cJSON *variant_describe(const Variant *variant, size_t max_tasks);
 cJSON *scene_state(const Scene *scene, int variant, size_t max_tasks, Error *error);
 
-/* Names for a template: one variant's state and knobs, every variant by name, and `final`. */
+/* The names for a template that speaks of one variant, nearest first. `states` lists every
+ * variant's, and the scope lasts as long as `storage` does. */
 typedef struct {
-  Scope state, knobs, variants, references, final;
-  cJSON result, holder;
+  Scope state;
+  Scope knobs;
+  Scope variants;
+  Scope references;
+  Scope final;
+  cJSON final_object; /* {"final": …}, which borrows the variant's result. */
+  cJSON final_member;
 } SceneScope;
-const Scope *scene_scope(const Scene *scene, const cJSON *states, int variant, SceneScope *scope);
+const Scope *scene_scope(const Scene *scene, const cJSON *states, int variant, SceneScope *storage);
+
+/* report.c: the selected variant's totals, with the question and its answer: `switchlab run
+ * --json`. It has "warnings" only if there are any. */
+cJSON *scene_report(const Scene *scene, Error *error);
+
+/* Its parts, for the outline too: the title, question, answer and answer_value, and the warnings.
+ */
+bool scene_add_question(const Scene *scene, cJSON *object, Error *error);
+void scene_add_warnings(const Scene *scene, cJSON *object);

@@ -6,6 +6,7 @@
  * The same key may stand in a list several times, once for each form that it can take. */
 #pragma once
 
+#include "core/template/path.h"
 #include "core/util/arena.h"
 #include "core/util/json.h"
 
@@ -34,7 +35,9 @@ const KnownName *names_add_json(const KnownName *names, const cJSON *parent, Are
 const KnownName *names_add_named(const KnownName *names, const cJSON *item, KeyMatch match,
                                  const KnownName *members, Arena *arena);
 
+bool name_matches(const KnownName *name, PathSegment segment);
 const KnownName *names_find(const KnownName *names, const char *path); /* The nearest, or NULL. */
 
-/* Adds to `suggestion` the known path that is spelt most like this one, if any is close. */
+/* suggest.c: adds to `suggestion` the known path that is spelt most like this one, if any is close.
+ */
 void names_suggest(const KnownName *names, const char *path, Text *suggestion);

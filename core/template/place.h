@@ -18,6 +18,13 @@ void place_prefix(const FilePlace *place, Error *error);
 __attribute__((format(printf, 3, 4))) void place_warn(const FilePlace *place, Warnings *warnings,
                                                       const char *format, ...);
 
-/* Warns of each member of an object whose key is not in the NULL-ended list. */
+/* Warns that a key is not one of `keys`, and does so for each such member of an object. */
+void place_warn_of_unknown_key(const FilePlace *place, const char *key, const char *const *keys,
+                               Warnings *warnings);
 void place_warn_of_unknown_keys(const FilePlace *place, const cJSON *object,
                                 const char *const *keys, Warnings *warnings);
+
+/* Warns of each of these members of an object that is given, but is of another type. */
+typedef enum { JSON_FLAG, JSON_NUMBER, JSON_TEXT, JSON_LIST, JSON_OBJECT } JsonType;
+void place_warn_unless(const FilePlace *place, const cJSON *object, const char *const *keys,
+                       JsonType type, Warnings *warnings);

@@ -59,6 +59,17 @@ cJSON *template_sketch(const Template *template) {
   return forms;
 }
 
+cJSON *template_sketch_members(const Template *template) {
+  cJSON *members = cJSON_CreateArray();
+  cJSON *forms = template_sketch(template);
+  cJSON *form;
+  cJSON_ArrayForEach (form, forms)
+    while (cJSON_IsArray(form) && form->child)
+      cJSON_AddItemToArray(members, cJSON_DetachItemFromArray(form, 0));
+  cJSON_Delete(forms);
+  return members;
+}
+
 bool template_is_constant(const Template *template) {
   if (!template) return true;
   if (template->pieces || template->subject || template->guard) return false;

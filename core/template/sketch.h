@@ -11,6 +11,9 @@
 /* A list of the forms that the template's root may take. */
 cJSON *template_sketch(const Template *template);
 
+/* For a template that gives a list: one list of the members of all its forms. */
+cJSON *template_sketch_members(const Template *template);
+
 bool sketch_is_computed(const cJSON *item); /* It will be a text or a number. */
 bool sketch_has_key(const cJSON *member, const char *key);
 

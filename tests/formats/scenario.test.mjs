@@ -86,7 +86,6 @@ const faults = {
   "grains: coarse: must list what to stop at": { tasks, grains: { coarse: [] } },
   'sync: cannot be "never"': { tasks, sync: "never" },
   "knobs[0]: name: must be unique, in lower-case": withKnob({ name: "Two words" }),
-  'knobs[0]: name: "step" is reserved': withKnob({ name: "step" }),
   'n: needs a "default"': withKnob({ default: undefined }),
   'n: needs "choices", "text", or': withKnob({ max: undefined }),
   "variants: must be a list": { tasks, variants: 3 },
@@ -108,6 +107,7 @@ const contradictions = {
   "xv6 has no tags": { tasks, kernel: { arch: "xv6", tagging: "pcid" } },
   "ASIDs must outnumber the cores": { tasks, cores: 3, kernel: { tagging: "asid", asid_bits: 2 } },
   'cores: nothing is named "n"': { tasks, cores: "{n}" },
+  'knobs[0]: name: "step" is reserved': withKnob({ name: "step" }),
   "one must leave the knobs as they are": { ...withKnob({}), variants: [{ set: { n: 2 } }] },
 };
 for (const [message, fields] of Object.entries(contradictions))

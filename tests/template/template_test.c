@@ -61,6 +61,8 @@ TEST(text_is_compared_but_never_added) {
   gives("{word != 0}", "1");
   gives("{'{'}n}", "\"{n}\"");
   refuses("{word + 1}", "+ needs numbers, not text");
+  refuses("{max(word, 1)}", "max needs numbers, not text");
+  refuses("{-word}", "- needs numbers, not text");
 }
 
 TEST(a_branch_not_taken_may_name_what_does_not_exist) {
@@ -98,6 +100,78 @@ TEST(a_choice_becomes_one_branch_or_nothing) {
   check(cJSON_Parse("{\"if\": 1}"), "if: must be an expression", true);
 }
 
+TEST(a_missing_then_gives_nothing_and_never_the_else) {
+  check(cJSON_Parse("{\"if\": \"n\", \"else\": 2}"), "", true);
+  check(cJSON_Parse("{\"if\": \"zero\", \"else\": 2}"), "2", true);
+}
+
+/* JSON with ` for each quotation mark. */
+static cJSON *parsed(const char *text) {
+  char *json = strdup(text);
+  for (char *at = json; *at; at++)
+    if (*at == '`') *at = '"';
+  cJSON *root = cJSON_Parse(json);
+  assert_non_null(root);
+  free(json);
+  return root;
+}
+
+TEST(first_says_the_first_clause_that_holds) {
+  check(parsed("{`first`: [{`when`: `zero`, `say`: 1}, {`when`: `n`, `say`: 2}, {`say`: 3}]}"), "2",
+        true);
+  check(parsed("{`first`: [{`when`: `n`, `say`: 1}, {`when`: `missing`, `say`: 2}]}"), "1", true);
+  check(parsed("{`first`: [{`when`: `zero`, `say`: 1}, {`say`: [`{n}`]}]}"), "[3]", true);
+  check(parsed("[{`first`: [{`when`: `zero`, `say`: 1}]}]"), "[]", true);
+}
+
+TEST(first_is_an_ordinary_key_unless_it_lists_clauses) {
+  check(parsed("{`at`: [], `first`: `{n}`}"), "{\"at\":[],\"first\":3}", true);
+  check(parsed("{`first`: [{`if`: `n`, `then`: 1}]}"), "{\"first\":[1]}", true);
+}
+
+TEST(a_faulty_clause_is_named) {
+  check(parsed("{`first`: [{`when`: `n`}]}"), "first: [0]: needs a \"say\"", true);
+  check(parsed("{`first`: [{`say`: 1}, {`say`: 2}]}"), "first: [0]: needs a \"when\"", false);
+  check(parsed("{`first`: [{`wen`: `n`, `say`: 1}]}"), "[0]: unknown field \"wen\"", false);
+  check(parsed("{`first`: [{`say`: 1}], `else`: 2}"), "unknown field \"else\"", false);
+  check(parsed("{`first`: [{`when`: `n`, `say`: 1}, 2]}"), "first: [1]: must be an object", true);
+}
+
+TEST(syntax_and_formats_are_checked_in_a_branch_not_taken) {
+  check(parsed("{`if`: `zero`, `then`: `{n +}`}"), "then: expected a value", false);
+  check(parsed("{`case`: `n`, `7`: `{n:tmie}`}"), "7: \"tmie\" is not a format", false);
+  check(parsed("{`first`: [{`when`: `n`, `say`: 1}, {`when`: `n n`, `say`: 2}]}"),
+        "first: [1]: when: did not expect \"n\"", true);
+}
+
+TEST(one_parse_is_filled_in_many_scopes) {
+  cJSON *json = parsed("[`load {i * 2}`, {`if`: `i`, `then`: `add`}]");
+  Arena arena = {0};
+  const Template *template;
+  Error error;
+  assert_true(template_parse(json, (TemplateOptions){0}, &arena, &template, &error));
+  Text text = {0};
+  for (int i = 0; i < 3; i++) {
+    cJSON *index = cJSON_CreateObject();
+    PUT(index, {"i", i});
+    assert_true(template_to_text(template, &(Scope){index}, ", ", &text, &error));
+    cJSON_Delete(index);
+  }
+  assert_string_equal(text.data, "load 0, load 2, add, load 4, add");
+  free(text.data);
+  arena_free(&arena);
+  cJSON_Delete(json);
+}
+
+TEST(a_long_sum_needs_no_deep_stack) {
+  Text sum = {0};
+  text_add(&sum, "{0");
+  for (int i = 0; i < 200000; i++) text_add(&sum, "+1");
+  text_add(&sum, "}");
+  gives(sum.data, "200000");
+  free(sum.data);
+}
+
 TEST(a_kept_member_waits_and_an_error_says_where) {
   check(cJSON_Parse("{\"a\": \"{n}\", \"kept\": \"{i}\"}"), "{\"a\":3,\"kept\":\"{i}\"}", true);
   check(cJSON_Parse("{\"a\": [0, \"{i}\"]}"), "a: [1]: nothing is named \"i\"", true);
@@ -113,6 +187,13 @@ int main(void) {
       cmocka_unit_test(formats_add_units_and_plurals),
       cmocka_unit_test(mistakes_are_named),
       cmocka_unit_test(a_choice_becomes_one_branch_or_nothing),
+      cmocka_unit_test(a_missing_then_gives_nothing_and_never_the_else),
+      cmocka_unit_test(first_says_the_first_clause_that_holds),
+      cmocka_unit_test(first_is_an_ordinary_key_unless_it_lists_clauses),
+      cmocka_unit_test(a_faulty_clause_is_named),
+      cmocka_unit_test(syntax_and_formats_are_checked_in_a_branch_not_taken),
+      cmocka_unit_test(one_parse_is_filled_in_many_scopes),
+      cmocka_unit_test(a_long_sum_needs_no_deep_stack),
       cmocka_unit_test(a_kept_member_waits_and_an_error_says_where),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
