@@ -1,8 +1,16 @@
 // What a figure says when something is amiss: in its own drawing, or in a scenario that still runs.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { useBrowser } from "../support/browser.mjs";
-import { figureOpener, stateOf } from "../support/figure.mjs";
+import { overflows, useBrowser, violations } from "../support/browser.mjs";
+import {
+  embedDialog,
+  figureOpener,
+  inline,
+  scenario,
+  setAttributes,
+  settle,
+  stateOf,
+} from "../support/figure.mjs";
 
 const visit = useBrowser();
 const open = figureOpener(visit);
@@ -29,4 +37,35 @@ test("an exception in drawing is Switchlab's own fault, and the next step is dra
   await figure.press("ArrowRight");
   assert.deepEqual((await stateOf(figure)).errors, []);
   assert.equal(await figure.locator(".picture > svg").count(), 1);
+});
+
+const warningsOf = (within) => within.getByRole("list", { name: "Warnings" }).getByRole("listitem");
+const withNice = (fields) =>
+  scenario({ tasks: [{ program: "compute 3ms" }, { nice: 5, program: "compute 3ms" }], ...fields });
+
+test("a setting that does nothing gets a warning, for as long as it does nothing", async () => {
+  const choices = { "round-robin": "Round robin", eevdf: "EEVDF" };
+  const knobs = [{ name: "policy", default: "round-robin", choices }];
+  const json = withNice({ knobs, kernel: { scheduler: "{policy}" } });
+  const { page, figure, errors } = await open("", inline(json));
+  assert.deepEqual(errors, []);
+  assert.match(await warningsOf(figure).textContent(), /tasks\[1\].*nice.*round robin/);
+  assert.deepEqual(await violations(page), []);
+  assert.match(await (await embedDialog(page)).text("Text"), /Warning: tasks\[1\].*nice/);
+  await page.keyboard.press("Escape");
+
+  await setAttributes(figure, { policy: "eevdf" });
+  await stateOf(figure);
+  assert.equal(await warningsOf(figure).count(), 0);
+});
+
+test("the sandbox shows warnings as you type, as text that fits a phone", async () => {
+  const page = await visit("#sandbox", { width: 360 });
+  const json = withNice({ views: [{ view: "timeline", "<b>window</b>": 1 }] });
+  await page.getByRole("textbox", { name: "Scenario" }).fill(JSON.stringify(json));
+  await page.locator("switchlab-figure").scrollIntoViewIfNeeded();
+  await warningsOf(page).filter({ hasText: "<b>window</b>" }).waitFor();
+  await settle(page);
+  assert.equal(await warningsOf(page).count(), 2);
+  assert.equal(await overflows(page), false);
 });
