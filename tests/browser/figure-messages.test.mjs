@@ -40,32 +40,28 @@ test("an exception in drawing is Switchlab's own fault, and the next step is dra
 });
 
 const warningsOf = (within) => within.getByRole("list", { name: "Warnings" }).getByRole("listitem");
-const withNice = (fields) =>
-  scenario({ tasks: [{ program: "compute 3ms" }, { nice: 5, program: "compute 3ms" }], ...fields });
+const withOption = (name) => scenario({ views: [{ view: "timeline", [name]: 1e6 }] });
 
-test("a setting that does nothing gets a warning, for as long as it does nothing", async () => {
-  const choices = { "round-robin": "Round robin", eevdf: "EEVDF" };
-  const knobs = [{ name: "policy", default: "round-robin", choices }];
-  const json = withNice({ knobs, kernel: { scheduler: "{policy}" } });
-  const { page, figure, errors } = await open("", inline(json));
+test("a setting that does nothing gets a warning, in the figure and in its text", async () => {
+  const { page, figure, errors } = await open("", inline(withOption("windw_ns")));
   assert.deepEqual(errors, []);
-  assert.match(await warningsOf(figure).textContent(), /tasks\[1\].*nice.*round robin/);
+  assert.match(await warningsOf(figure).textContent(), /^views.*"windw_ns" does nothing/);
   assert.deepEqual(await violations(page), []);
-  assert.match(await (await embedDialog(page)).text("Text"), /Warning: tasks\[1\].*nice/);
+  assert.match(await (await embedDialog(page)).text("Text"), /Warning: views.*"windw_ns"/);
   await page.keyboard.press("Escape");
 
-  await setAttributes(figure, { policy: "eevdf" });
+  await setAttributes(figure, { scenario: JSON.stringify(withOption("window_ns")) });
   await stateOf(figure);
-  assert.equal(await warningsOf(figure).count(), 0);
+  assert.equal(await figure.getByRole("list", { name: "Warnings" }).count(), 0);
 });
 
 test("the sandbox shows warnings as you type, as text that fits a phone", async () => {
   const page = await visit("#sandbox", { width: 360 });
-  const json = withNice({ views: [{ view: "timeline", "<b>window</b>": 1 }] });
+  const json = withOption("<b>window</b>");
   await page.getByRole("textbox", { name: "Scenario" }).fill(JSON.stringify(json));
   await page.locator("switchlab-figure").scrollIntoViewIfNeeded();
   await warningsOf(page).filter({ hasText: "<b>window</b>" }).waitFor();
   await settle(page);
-  assert.equal(await warningsOf(page).count(), 2);
+  assert.equal(await warningsOf(page).count(), 1);
   assert.equal(await overflows(page), false);
 });

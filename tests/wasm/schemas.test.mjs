@@ -7,7 +7,7 @@ import { test } from "node:test";
 import { root } from "../support/command.mjs";
 import { call, open } from "../support/core.mjs";
 import { sampleText, smallResults } from "../support/machine.mjs";
-import { sceneNames, sceneSource } from "../support/scenes.mjs";
+import { scenarioFile, sceneNames, sceneSource } from "../support/scenes.mjs";
 import { assertFits, replySchemas } from "../support/schemas.mjs";
 
 const { State, ViewState } = replySchemas.frame.definitions;
@@ -65,6 +65,29 @@ for (const scene of sceneNames)
       curve.close();
     }
   });
+
+test("views and charts fit the schema however loosely their author wrote them", async () => {
+  const text = JSON.stringify(
+    scenarioFile({
+      knobs: [{ name: "work", default: "1 ms", min: "1 ms", max: "2 ms", unit: "NS", log: true }],
+      tasks: [{ program: "compute {work} ns" }],
+      views: [
+        { view: "Bars", title: 7, rows: [{ label: "{1 + 1}", value: "3", colour: "red" }] },
+        { view: "table", columns: [1, true], rows: [{ cells: ["{cores}", null], marked: 0.5 }] },
+        { view: "ledger", hide: ["IDLE", "nonsense"], extra: 1 },
+        { view: "timeline", window_ns: "1 us", now: 1 },
+      ],
+      charts: [{ knob: "work", y: { unit: "NS" }, series: [{ value: "{elapsed_ns}" }] }],
+    }),
+  );
+  const handle = await open("scene_open", {}, text);
+  assertFits("job", "FinishedScene", await handle.run("scene_run"));
+  assertFits("frame", "Frame", await handle.call("scene_frame", { step: 1 }));
+  handle.close();
+  const curve = await open("curve_open", { chart: 0 }, text);
+  assertFits("job", "FinishedCurve", await curve.run("curve_run"));
+  curve.close();
+});
 
 test("a frame with a field missing, misspelt or of another type does not fit", async () => {
   const handle = await open("scene_open", { scene: "tlb" });

@@ -24,7 +24,7 @@ async function runOf(figure: FigureElement) {
     ({ label, value, stops }) =>
       `${label}: ${stops.find((stop) => stop.value === value)?.label ?? value}`,
   );
-  const warnings = (outline.warnings ?? []).map((warning) => `Warning: ${warning}`);
+  const warnings = outline.warnings.map((warning) => `Warning: ${warning}`);
   const { controls, hidesAnswer } = figure.options;
   const asks = controls.has("question") && outline.question;
   return {

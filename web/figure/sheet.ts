@@ -16,7 +16,7 @@ const renderMessages = ({ options, player }: FigureElement) =>
     .map((message) => html`<p class="error" role="alert">${message}</p>`);
 
 /** The run is sound, but not quite what its author may think: a setting does nothing, say. */
-const renderWarnings = ({ warnings = [] }: Outline) =>
+const renderWarnings = ({ warnings }: Outline) =>
   warnings.length
     ? html`<ul class="warnings" aria-label="Warnings">${warnings.map((warning) => html`<li>${unbroken(warning)}</li>`)}</ul>`
     : nothing;

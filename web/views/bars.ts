@@ -12,24 +12,22 @@ export function drawBars(
   rows: Bar[][],
   name: string,
 ): Drawing {
-  const labels = (rows[0] ?? []).map((bar) => String(bar.label ?? ""));
+  const labels = (rows[0] ?? []).map((bar) => bar.label ?? "");
   const widest = (words: string[]) => Math.max(0, ...words.map((word) => textWidth(word))) + 12;
   const tips: Tip[] = [];
   const bar = (variant: number, row: number, x: number, y: number, w: number): Marks => {
     const { value = 0, text: words, colour, tip } = rows[variant]?.[row] ?? {};
-    const max = Math.max(
-      ...rows.flatMap((list) => [Number(list[row]?.max) || 0, Number(list[row]?.value) || 0]),
-    );
+    const max = Math.max(...rows.flatMap((list) => [list[row]?.max ?? 0, list[row]?.value ?? 0]));
     const room = w - 76;
     const length = value > 0 ? Math.max(1.5, (room * value) / max) : 0;
     if (tip) tips.push({ x, y, w, h: ROW, text: tip });
     return [
       rect(
         { x, y: y + 4, w: length, h: ROW - 8 },
-        Number.isInteger(colour) ? taskColor(palette, Math.abs(colour ?? 0)).fill : palette.muted,
+        colour === undefined ? palette.muted : taskColor(palette, Math.abs(colour)).fill,
         { radius: 2 },
       ),
-      text(x + length + 6, y + ROW / 2, words ?? count(Number(value)), palette.ink, {
+      text(x + length + 6, y + ROW / 2, words ?? count(value), palette.ink, {
         fit: w - length - 6,
       }),
     ];

@@ -62,7 +62,7 @@ function drawView(
   const drawing = needsMemory
     ? { height: 18, marks: text(0, 9, "No task here uses memory.", palette.muted) }
     : (views[view] as View)(canvas);
-  return title ? arrange([heading(String(title), width, palette), drawing], 1, 0, 6) : drawing;
+  return title ? arrange([heading(title, width, palette), drawing], 1, 0, 6) : drawing;
 }
 
 export function drawPicture(shot: Shot, width: number, palette: Palette): Drawing {

@@ -12,14 +12,12 @@ function drawTable(
   const size = isNarrow(width) ? sizes.tiny : sizes.small;
   const left = Math.min(
     width * 0.4,
-    Math.max(0, ...rows.map(({ label = "" }) => textWidth(String(label), { size }))) + 24,
+    Math.max(0, ...rows.map(({ label = "" }) => textWidth(label, { size }))) + 24,
   );
   const pitch = Math.min(170, (width - left - 9) / Math.max(columns.length, 1));
   const edge = (column: number) => left + (column + 1) * pitch;
   const headings = columns.map((words) =>
-    textWidth(String(words), { bold: true }) > pitch - 6
-      ? String(words).split(/ (.*)/, 2)
-      : [words],
+    textWidth(words, { bold: true }) > pitch - 6 ? words.split(/ (.*)/, 2) : [words],
   );
   const top = 8 + 16 * Math.max(1, ...headings.map((lines) => lines.length));
   const right = edge(columns.length - 1);
@@ -36,10 +34,10 @@ function drawTable(
     line(0, top, right, top, palette.ink),
     rows.map(({ label = "", colour, marked, cells = [] }, row) => {
       const y = top + row * 28 + 14;
-      const swatch = Number.isInteger(colour);
+      const swatch = colour !== undefined;
       return [
         swatch &&
-          rect({ x: 0, y: y - 6, w: 12, h: 12 }, taskColor(palette, Math.abs(colour ?? 0)).fill, {
+          rect({ x: 0, y: y - 6, w: 12, h: 12 }, taskColor(palette, Math.abs(colour)).fill, {
             radius: 3,
           }),
         text(swatch ? 18 : 0, y, label, palette.ink, { size, fit: left }),
