@@ -49,6 +49,7 @@ for (const name of sceneNames) {
         const booked = Object.values(native.ledger_ns).reduce((sum, ns) => sum + ns);
         assert.ok(Math.abs(booked - native.elapsed_ns * native.cores) < 1, where);
         assert.equal(outline.answer, native.answer);
+        assert.deepEqual([outline.warnings, native.warnings], [[], undefined], where);
         assert.doesNotMatch(`${native.question} ${native.answer}`, unfilled, where);
         for (const { name: grain, steps } of outline.grains)
           for (const step of new Set(

@@ -2,7 +2,14 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { open } from "../support/core.mjs";
-import { refusal, scenario, scenarioFile } from "../support/scenes.mjs";
+import {
+  refusal,
+  scenario,
+  scenarioFile,
+  scene,
+  sceneNames,
+  sceneSource,
+} from "../support/scenes.mjs";
 
 const n = { name: "n", default: 2, min: 1, max: 9 };
 const mode = { name: "mode", default: "fast", choices: { fast: "Fast", 256: "Wide" } };
@@ -137,3 +144,22 @@ test("with nothing to warn of, an outline has an empty list and a report has non
   });
   assert.ok(!("warnings" in scenario({ ...base, ...fields })));
 });
+
+/** Every combination of a scene's choices, with its sliders all low or as they come. */
+function combinations({ knobs }) {
+  const sliders = knobs.filter((each) => "min" in each);
+  const low = Object.fromEntries(sliders.map(({ name, min }) => [name, min]));
+  return knobs
+    .filter(({ choices }) => choices)
+    .reduce(
+      (settings, { name, choices }) =>
+        settings.flatMap((rest) => Object.keys(choices).map((key) => ({ ...rest, [name]: key }))),
+      [{}, low],
+    );
+}
+
+for (const name of sceneNames)
+  test(`${name} gives no warning at any combination of its choices`, () => {
+    for (const knobs of combinations(sceneSource(name)))
+      assert.equal(scene(name, knobs).warnings, undefined, JSON.stringify(knobs));
+  });
