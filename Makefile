@@ -25,14 +25,14 @@ test: all
 
 lint: all
 	@scripts/setup.sh test lint
-	clang-format --dry-run --Werror $(C_FILES)
+	@clang-format --dry-run --Werror $(C_FILES)
 	printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P$(JOBS) -I{} clang-tidy --quiet {} -- $(NATIVE_FLAGS)
 	node scripts/layers.mjs
 	npx biome ci --error-on-warnings
 	npx tsc
 
 format: schemas
-	clang-format -i $(C_FILES)
+	@clang-format -i $(C_FILES)
 	npx biome check --write
 
 clean:

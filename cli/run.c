@@ -1,8 +1,10 @@
 /* switchlab run: a scene, or a scenario file, in the terminal. */
 #include "cli/command.h"
 #include "core/describe/describe.h"
+#include "core/formats/trace_events.h"
 #include "core/scene/frame.h"
 #include "core/scene/knobs.h"
+#include "core/sim/recording.h"
 #include "core/util/data.h"
 #include <errno.h>
 #include <inttypes.h>
@@ -123,15 +125,21 @@ static void print_knobs(const Scene *scene) {
   cJSON_Delete(knobs);
 }
 
-static void print_trace_event(void *first, const cJSON *event) {
-  char *text = cJSON_PrintUnformatted(event);
-  printf("%s%s", *(bool *)first ? "[" : ",\n", text);
-  *(bool *)first = false;
-  cJSON_free(text);
+static void print_text(const Text *text) { fwrite(text->data, 1, text->length, stdout); }
+
+static void print_trace(Run *run) {
+  TraceEvents events = {.write_out = print_text};
+  recording_stream(run, trace_events_add, &events);
+  free(events.text.data);
+}
+
+static void print_warnings(const Scene *scene) {
+  for (size_t i = 0; i < scene->warnings.count; i++)
+    print_safely(stderr, "switchlab: warning: %s\n", scene->warnings.messages[i]);
 }
 
 static bool print_report(Scene *scene, const Options *options, Error *error) {
-  const Run *run = scene->variants[scene->selected].run;
+  const Run *run = scene_selected_run(scene);
   cJSON *report = scene_report(scene, error), *state;
   bool ok = report;
   if (ok && options->json) {
@@ -156,13 +164,15 @@ static bool print_report(Scene *scene, const Options *options, Error *error) {
 static bool run_scene(Scene *scene, const Options *options, Error *error) {
   int grain;
   if (!scene_find_grain(scene, options->grain, &grain, error)) return false;
-  if (options->knobs) return print_knobs(scene), true;
+  if (options->knobs) {
+    print_knobs(scene);
+    return true;
+  }
   while (!scene->done)
     if (!scene_advance(scene, UINT64_MAX, error)) return false;
+  print_warnings(scene);
   if (!options->trace) return print_report(scene, options, error);
-  bool first = true;
-  describe_trace_events(scene->variants[scene->selected].run, print_trace_event, &first);
-  puts("]");
+  print_trace(scene_selected_run(scene));
   return true;
 }
 

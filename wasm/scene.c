@@ -1,7 +1,9 @@
 /* The figure's calls: a scene, its frames and timelines, and its charts. */
 #include "core/describe/describe.h"
+#include "core/formats/trace_events.h"
 #include "core/scene/curve.h"
 #include "core/scene/frame.h"
+#include "core/sim/recording.h"
 #include "core/util/data.h"
 #include "wasm/bridge.h"
 #include <math.h>
@@ -136,39 +138,38 @@ EXPORT(scene_timelines) {
   Scene *scene = finished_scene(request, &position, error);
   if (!scene) return NULL;
   cJSON *timelines = cJSON_CreateArray();
+  Time from = time_at(request, "from_ns");
+  Time to = time_at(request, "to_ns");
   for (int i = 0; i < scene->count; i++) {
-    const Run *run = scene->variants[i].run;
+    Run *run = scene->variants[i].run;
     int columns = (int)number(request, "columns", 16000.0 / run->scenario->cores);
-    cJSON_AddItemToArray(timelines, describe_timeline(run, time_at(request, "from_ns"),
-                                                      time_at(request, "to_ns"), columns));
+    const Timeline *timeline = recording_window(run, from, to, columns);
+    cJSON_AddItemToArray(timelines, describe_timeline(timeline, from, to, columns));
   }
   return timelines;
 }
 
-static void add_trace_event(void *events, const cJSON *event) {
-  char *text = cJSON_PrintUnformatted(event);
-  text_add(events, "%s%s", ((Text *)events)->length ? ",\n" : "[", text);
-  cJSON_free(text);
+static bool fits_in_a_page(const Timeline *timeline) {
+  enum { MAX_PAGE_TRACE_EVENTS = 200000 };
+  size_t spans = 0;
+  for (int core = 0; core < timeline->core_count; core++) spans += timeline->cores[core].count;
+  return timeline->resolution == TIMELINE_EXACT && spans <= MAX_PAGE_TRACE_EVENTS;
 }
 
 /* The trace-event file's text. */
 EXPORT(scene_trace) {
-  enum { MAX_PAGE_TRACE_EVENTS = 200000 };
   Position position;
   Scene *scene = finished_scene(request, &position, error);
   if (!scene) return NULL;
-  const Run *run = scene->variants[scene->selected].run;
-  if (run->history.segment_count > MAX_PAGE_TRACE_EVENTS)
-    return error_set(
-               error,
-               "this timeline is too long to export from the page: use switchlab run --trace"),
-           NULL;
-  Text events = {0};
-  describe_trace_events(run, add_trace_event, &events);
-  text_add(&events, "]\n");
-  cJSON *reply = cJSON_CreateString(events.data);
-  free(events.data);
-  return reply;
+  const Timeline *timeline = &scene_selected_run(scene)->timeline;
+  if (!fits_in_a_page(timeline)) {
+    error_set(error,
+              "this timeline is too long to export from the page: use switchlab run --trace");
+    return NULL;
+  }
+  TraceEvents events = {0};
+  trace_events_add(&events, timeline, true);
+  return string_reply(text_take(&events.text));
 }
 
 /* As scene_open, with a "plan" or the number of one of the scene's own "chart"s. */

@@ -1,43 +1,50 @@
 #include "core/analysis/comparison.h"
 
 #include "core/analysis/fit.h"
+#include "core/analysis/trial.h"
 #include <math.h>
 
 /* In simulated accesses. A default file takes under a tenth of the total. */
 #define MAX_POINT_ACCESSES 4e6
 #define MAX_TOTAL_WORK 150e6
-#define FIT_SHARE 0.2 /* Of the time, roughly. */
 
 struct Comparison {
   Results results;
   Fit fit;
+  cJSON *machine, *figures; /* The fit's, once it is done. */
   Point *points;
   size_t count, next;
-  Trial trial; /* Of the next point, while `running`. */
+  double work;
+
+  /* The next point's simulation. */
   bool running;
+  Trial trial;
   Arrangement arrangement;
-  double likely_ns, work;
+  double likely_ns;
 };
+
+static Point pending_point(const Results *results, const Measurement *measurement) {
+  return (Point){
+      .measurement = measurement,
+      .role = experiment_role(measurement->setup.experiment),
+      .noisy = measurement_is_noisy(measurement),
+      .accesses = results_accesses(results, measurement->setup),
+      .predicted_ns = NAN,
+      .low_ns = NAN,
+      .high_ns = NAN,
+      .error = NAN,
+  };
+}
 
 Comparison *comparison_open(const char *text, size_t length, Error *error) {
   Results results;
   if (!results_read(text, length, &results, error)) return NULL;
   Comparison *comparison = allocate(1, sizeof *comparison);
-  *comparison = (Comparison){results, .points = allocate(results.count, sizeof(Point))};
+  comparison->results = results;
   fit_init(&comparison->fit, &results);
   for (size_t i = 0; i < results.count; i++) {
-    const Measurement *measurement = &results.measurements[i];
-    Role role = experiment_role(measurement->setup.experiment);
-    if (role == ROLE_NONE) continue;
-    comparison->points[comparison->count++] =
-        (Point){measurement,
-                role,
-                measurement_is_noisy(measurement),
-                results_accesses(&results, measurement->setup),
-                .predicted_ns = NAN,
-                NAN,
-                NAN,
-                NAN};
+    Point point = pending_point(&results, &results.measurements[i]);
+    if (point.role != ROLE_NONE) APPEND(comparison->points, comparison->count, point);
   }
   return comparison;
 }
@@ -46,102 +53,137 @@ void comparison_close(Comparison *comparison) {
   if (!comparison) return;
   trial_free(&comparison->trial);
   fit_free(&comparison->fit);
+  cJSON_Delete(comparison->machine);
+  cJSON_Delete(comparison->figures);
   results_free(&comparison->results);
   free(comparison->points);
   free(comparison);
 }
 
+/* Predicting */
+
+/* Why a setup is not simulated, or NULL. */
 static const char *obstacle(const Comparison *comparison, Setup setup) {
   if (experiment_accesses(&comparison->fit.rig, setup) > MAX_POINT_ACCESSES)
     return "it is too large to simulate";
   return fit_lacks(&comparison->fit, setup);
 }
 
-static void skip(Comparison *comparison, const char *reason) {
-  Point *point = &comparison->points[comparison->next++];
+static Point *finish_point(Comparison *comparison) {
+  Point *point = &comparison->points[comparison->next];
+  comparison->next++;
+  comparison->arrangement = LIKELY;
+  return point;
+}
+
+static void skip_point(Comparison *comparison, const char *reason) {
+  Point *point = finish_point(comparison);
   point->state = POINT_SKIPPED;
   point->reason = reason;
 }
 
-static void record(Comparison *comparison, double likely_ns, double opposite_ns) {
-  Point *point = &comparison->points[comparison->next++];
+/* The error is measured from the nearest part of the band, which is usually a single figure. */
+static void record_point(Comparison *comparison, double likely_ns, double opposite_ns) {
+  Point *point = finish_point(comparison);
   double measured_ns = point->measurement->ns.median;
   point->state = POINT_PREDICTED;
   point->predicted_ns = likely_ns;
   point->low_ns = fmin(likely_ns, opposite_ns);
   point->high_ns = fmax(likely_ns, opposite_ns);
-  if (measured_ns > 0)
-    point->error = fmin(fmax(measured_ns, point->low_ns), point->high_ns) / measured_ns - 1;
+  double nearest_ns = fmin(fmax(measured_ns, point->low_ns), point->high_ns);
+  if (measured_ns > 0) point->error = nearest_ns / measured_ns - 1;
 }
 
-static void predict(Comparison *comparison, int64_t *budget) {
-  Setup setup = comparison->points[comparison->next].measurement->setup;
-  if (!comparison->running) {
-    const char *reason = comparison->work > MAX_TOTAL_WORK && comparison->arrangement == LIKELY
-                             ? "the rows before it used up the limit on simulated work"
-                             : obstacle(comparison, setup);
-    if (reason) return skip(comparison, reason);
-    comparison->trial = trial_start(&comparison->fit.rig, setup, comparison->arrangement, budget);
+static void start_trial(Comparison *comparison, Setup setup, int64_t *budget) {
+  const char *reason = obstacle(comparison, setup);
+  if (comparison->work > MAX_TOTAL_WORK && comparison->arrangement == LIKELY)
+    reason = "the rows before it used up the limit on simulated work";
+  if (reason) {
+    skip_point(comparison, reason);
+    return;
   }
+  comparison->trial = trial_start(&comparison->fit.rig, setup, comparison->arrangement, budget);
+  comparison->running = true;
+}
+
+/* An unpinned ring is simulated twice, once in each arrangement, and that gives its band. */
+static void advance_trial(Comparison *comparison, Setup setup, int64_t *budget) {
   double ns;
-  comparison->running = !trial_advance(&comparison->trial, budget, &ns);
-  if (comparison->running) return;
-  if (comparison->arrangement == LIKELY) comparison->likely_ns = ns;
-  bool another =
-      setup.experiment == EXPERIMENT_RING_FREE && comparison->arrangement == LIKELY && !isnan(ns);
-  comparison->arrangement = another ? OPPOSITE : LIKELY;
-  if (isnan(ns))
-    skip(comparison, "it passes one of the simulator's limits");
-  else if (!another)
-    record(comparison, comparison->likely_ns, ns);
+  if (!trial_advance(&comparison->trial, budget, &ns)) return;
+  comparison->running = false;
+  if (isnan(ns)) {
+    skip_point(comparison, "it passes one of the simulator's limits");
+  } else if (setup.experiment != EXPERIMENT_RING_FREE) {
+    record_point(comparison, ns, ns);
+  } else if (comparison->arrangement == LIKELY) {
+    comparison->likely_ns = ns;
+    comparison->arrangement = OPPOSITE;
+  } else {
+    record_point(comparison, comparison->likely_ns, ns);
+  }
+}
+
+static void advance_fit(Comparison *comparison, int64_t *budget) {
+  fit_step(&comparison->fit, budget);
+  if (!fit_is_done(&comparison->fit)) return;
+  comparison->machine = fit_machine_json(&comparison->fit);
+  comparison->figures = fit_figures_json(&comparison->fit);
+}
+
+static void advance_prediction(Comparison *comparison, int64_t *budget) {
+  Setup setup = comparison->points[comparison->next].measurement->setup;
+  if (comparison->running)
+    advance_trial(comparison, setup, budget);
+  else
+    start_trial(comparison, setup, budget);
 }
 
 static bool is_done(const Comparison *comparison) {
-  return comparison->fit.done && comparison->next == comparison->count;
+  return fit_is_done(&comparison->fit) && comparison->next == comparison->count;
 }
 
 bool comparison_advance(Comparison *comparison, int64_t budget) {
   while (budget > 0 && !is_done(comparison)) {
     int64_t before = budget;
-    if (comparison->fit.done)
-      predict(comparison, &budget);
+    if (fit_is_done(&comparison->fit))
+      advance_prediction(comparison, &budget);
     else
-      fit_step(&comparison->fit, &budget);
+      advance_fit(comparison, &budget);
     comparison->work += (double)(before - budget);
   }
   return is_done(comparison);
 }
 
+/* The fit takes roughly a fifth of the time. Its length is unknown, so it creeps towards that. */
 double comparison_progress(const Comparison *comparison) {
+  const double fit_share = 0.2;
+  const double typical_fit_work = 1e6;
   if (is_done(comparison)) return 1;
-  if (!comparison->fit.done) return FIT_SHARE * comparison->work / (comparison->work + 1e6);
-  return FIT_SHARE + (1 - FIT_SHARE) * (double)comparison->next / (double)comparison->count;
+  if (!fit_is_done(&comparison->fit))
+    return fit_share * comparison->work / (comparison->work + typical_fit_work);
+  return fit_share + (1 - fit_share) * (double)comparison->next / (double)comparison->count;
 }
 
+/* Results */
+
 const Results *comparison_results(const Comparison *comparison) { return &comparison->results; }
+const cJSON *comparison_machine(const Comparison *comparison) { return comparison->machine; }
+const cJSON *comparison_figures(const Comparison *comparison) { return comparison->figures; }
 
 const Point *comparison_points(const Comparison *comparison, size_t *count) {
   *count = comparison->count;
   return comparison->points;
 }
 
-const cJSON *comparison_machine(const Comparison *comparison) {
-  return comparison->fit.done ? comparison->fit.rig.machine : NULL;
-}
-
-const cJSON *comparison_figures(const Comparison *comparison) {
-  return comparison->fit.done ? comparison->fit.figures : NULL;
-}
-
 static const Setup *simulated_setup(const Comparison *comparison, size_t point) {
-  if (!comparison->fit.done || point >= comparison->count) return NULL;
+  if (!fit_is_done(&comparison->fit) || point >= comparison->count) return NULL;
   const Setup *setup = &comparison->points[point].measurement->setup;
   return obstacle(comparison, *setup) ? NULL : setup;
 }
 
 cJSON *comparison_scenario(const Comparison *comparison, size_t point) {
   const Setup *setup = simulated_setup(comparison, point);
-  return setup ? experiment_scenario(&comparison->fit.rig, *setup, LIKELY) : NULL;
+  return setup ? experiment_file(&comparison->fit.rig, *setup, comparison->machine) : NULL;
 }
 
 cJSON *comparison_ledger(const Comparison *comparison, size_t point) {

@@ -1,294 +1,278 @@
 #include "core/analysis/experiment.h"
 
-#include "core/formats/scenario_file.h"
+#include "core/hardware/sampled_machine.h"
+#include "core/sim/meter.h"
 #include <math.h>
-
-enum {
-  WARM_UPS = 2,
-  LINES_WANTED = 2048, /* In a lap. A larger one is sampled. */
-  SETUP_WORK = 2000,   /* Reading a scenario, in accesses' worth of time. */
-};
-
-static int tasks_of(Setup setup) { return MAX(setup.tasks, 1); }
-
-static int sample_of(const Rig *rig, Setup setup) {
-  int sample = 1, page_lines = rig->page_bytes / rig->line_bytes;
-  int64_t lines = (int64_t)tasks_of(setup) * (setup.bytes / rig->line_bytes);
-  if (setup.bytes % rig->page_bytes) return 1;
-  while (4 * sample <= page_lines && lines >= 2 * sample * LINES_WANTED) sample *= 2;
-  return sample;
-}
-
-static double lap_accesses(const Rig *rig, Setup setup) {
-  return tasks_of(setup) *
-         (setup.pages + (double)setup.bytes / rig->line_bytes / sample_of(rig, setup));
-}
-
-/* Short laps are cheap, and vary more under random replacement. */
-static int timed_laps(const Rig *rig, Setup setup) {
-  return lap_accesses(rig, setup) < LINES_WANTED ? 3 : 1;
-}
-
-double experiment_accesses(const Rig *rig, Setup setup) {
-  return lap_accesses(rig, setup) * (WARM_UPS + timed_laps(rig, setup));
-}
-
-static void add_pass(Text *program, Setup setup) {
-  Setup pass = setup_alone(setup);
-  if (pass.pages)
-    text_add(program, "touch %d chase", pass.pages);
-  else
-    text_add(program, "sweep %d %s %s%s", pass.bytes, pattern_words[pass.pattern],
-             access_words[pass.access], setup.experiment == EXPERIMENT_HANDOVER ? " shared" : "");
-}
-
-/* Untimed laps and then timed ones, each a pass with something before and after it. */
-static void add_laps(Text *program, const Rig *rig, Setup setup, const char *before,
-                     const char *after) {
-  text_add(program, "repeat %d (%s", WARM_UPS, before);
-  add_pass(program, setup);
-  text_add(program, "%s), repeat %d (%sstart, compute %.3f ns, ", after, timed_laps(rig, setup),
-           before, rig->clock_ns);
-  add_pass(program, setup);
-  text_add(program, ", stop%s)", after);
-}
+#include <stdio.h>
 
 enum { ANY_CORE = -1 };
+#define SECOND (1000 * MS)
 
-static void add_task(cJSON *tasks, Text *program, int core, Peer peer) {
-  cJSON *task = json_append_object(tasks);
-  if (peer == PEER_THREAD) PUT(task, {"process", .text = "probe"});
-  if (core != ANY_CORE) PUT(task, {"cores", core});
-  json_add_text(task, "program", program);
+/* An experiment is written one task at a time: its operations, and then end_task. */
+typedef struct {
+  const Rig *rig;
+  Setup setup;
+  int timed_laps;
+  Scenario *scenario;
+  ProgramBuilder program;
+} Builder;
+
+/* Operations */
+
+static void add(Builder *builder, OpKind kind, int64_t amount) {
+  program_add(&builder->program, (Op){.kind = kind, .amount = amount});
 }
 
-/* The builders return the number of cores. */
-static int build_call(cJSON *tasks, const Rig *rig, Setup setup) {
-  Text program = {0};
-  if (setup.experiment == EXPERIMENT_CLOCK)
-    text_add(&program, "start, compute %.3f ns, stop", rig->clock_ns);
-  else if (setup.experiment == EXPERIMENT_MOVE)
-    text_add(&program, "repeat 2 (start, migrate 1, stop, start, migrate 0, stop)");
-  else
-    text_add(&program, "start, %s, stop",
-             setup.experiment == EXPERIMENT_SYSCALL ? "syscall" : "write own, read own");
-  add_task(tasks, &program, 0, PEER_PROCESS);
-  return setup.experiment == EXPERIMENT_MOVE ? 2 : 1;
+static Op pipe_op(Builder *builder, OpKind kind, const char *name) {
+  Op op = {.kind = kind, .amount = 1};
+  Error unused; /* The names are short and few. */
+  symbols_channel(&builder->scenario->workload.symbols, name, false, &op.target, &unused);
+  return op;
 }
 
-static int build_pingpong(cJSON *tasks, const Rig *rig, Setup setup) {
-  bool pipe = setup.channel == CHANNEL_PIPE, pinned = setup.placement != PLACEMENT_FREE;
-  const char *send = pipe ? "write" : "signal", *receive = pipe ? "read" : "wait";
-  int cores = setup.placement == PLACEMENT_SAME || (!pinned && rig->cpus == 1) ? 1 : 2;
-  Text program = {0};
-  text_add(&program, "compute 1 ms, "); /* By which time the peer's core is asleep. */
-  text_add(&program, "repeat 2 (%s ping, %s pong), repeat 3 (start, %s ping, %s pong, stop)", send,
-           receive, send, receive);
-  add_task(tasks, &program, pinned ? 0 : ANY_CORE, (Peer)setup.peer);
-  text_add(&program, "repeat 6 (%s ping, %s pong)", receive, send);
-  add_task(tasks, &program, pinned ? cores - 1 : ANY_CORE, (Peer)setup.peer);
-  cJSON_AddTrueToObject(tasks->child->next, "background");
-  return cores;
+static void add_pipe_op(Builder *builder, OpKind kind, const char *name) {
+  program_add(&builder->program, pipe_op(builder, kind, name));
 }
 
-static int build_solo(cJSON *tasks, const Rig *rig, Setup setup) {
-  const char *idle = setup.experiment == EXPERIMENT_IDLE_SOLO ? "sleep 1 ms, " : "";
-  Text program = {0};
-  add_laps(&program, rig, setup, setup.flush ? "flush, " : idle, "");
-  add_task(tasks, &program, 0, PEER_PROCESS);
-  return 1;
+static void add_pass(Builder *builder) {
+  Setup pass = setup_alone(builder->setup);
+  Op op = {.kind = OP_TOUCH, .amount = pass.pages, .pattern = PATTERN_CHASE};
+  if (pass.pages == 0)
+    op = (Op){
+        .kind = OP_SWEEP,
+        .amount = llround(ldexp(pass.bytes, -builder->scenario->machine.line_shift)),
+        .pattern = pass.pattern == PARAM_CHASE ? PATTERN_CHASE : PATTERN_SEQUENTIAL,
+        .write = pass.access == PARAM_WRITE,
+        .shared = builder->setup.experiment == EXPERIMENT_HANDOVER,
+    };
+  program_add(&builder->program, op);
+}
+
+static void add_timed_pass(Builder *builder) {
+  add(builder, OP_START, 0);
+  add(builder, OP_COMPUTE, builder->rig->clock_time);
+  add_pass(builder);
+  add(builder, OP_STOP, 0);
+}
+
+/* What a lap does on each side of its pass, outside the time. */
+typedef struct {
+  Op before[2];
+  int before_count;
+  Op after;
+  bool has_after;
+} Lap;
+
+static void add_repeated(Builder *builder, int times, const Lap *lap, void (*add_work)(Builder *)) {
+  program_begin_repeat(&builder->program, times);
+  for (int i = 0; i < lap->before_count; i++) program_add(&builder->program, lap->before[i]);
+  add_work(builder);
+  if (lap->has_after) program_add(&builder->program, lap->after);
+  program_end_repeat(&builder->program);
+}
+
+static void add_laps(Builder *builder, Lap lap) {
+  add_repeated(builder, WARM_UP_LAPS, &lap, add_pass);
+  add_repeated(builder, builder->timed_laps, &lap, add_timed_pass);
+}
+
+/* A thread joins the first task's process. */
+static TaskSpec *end_task(Builder *builder, int core, Peer peer) {
+  Workload *workload = &builder->scenario->workload;
+  size_t id = workload->task_count;
+  bool joins = peer == PEER_THREAD && id > 0;
+  TaskSpec task = {
+      .colour = (int)id,
+      .space = joins ? workload->tasks[0].space : workload_add_space(workload),
+      .program = program_finish(&builder->program),
+      .affinity = core == ANY_CORE ? all_cores(builder->scenario->cores) : core_bit(core),
+  };
+  Group group = {0};
+  add_letters_for(id, task.name);
+  add_letters_for(id, group.name);
+  workload_add_group(workload, group);
+  workload_add_task(workload, task);
+  return &workload->tasks[id];
+}
+
+/* The experiments */
+
+static void build_call(Builder *builder) {
+  add(builder, OP_START, 0);
+  if (builder->setup.experiment == EXPERIMENT_CLOCK) {
+    add(builder, OP_COMPUTE, builder->rig->clock_time);
+  } else if (builder->setup.experiment == EXPERIMENT_SYSCALL) {
+    add(builder, OP_SYSCALL, 0);
+  } else {
+    add_pipe_op(builder, OP_WRITE, "own");
+    add_pipe_op(builder, OP_READ, "own");
+  }
+  add(builder, OP_STOP, 0);
+  end_task(builder, 0, PEER_PROCESS);
+}
+
+static void build_move(Builder *builder) {
+  builder->scenario->cores = 2;
+  program_begin_repeat(&builder->program, 2);
+  for (int core = 1; core >= 0; core--) {
+    add(builder, OP_START, 0);
+    add(builder, OP_MIGRATE, core);
+    add(builder, OP_STOP, 0);
+  }
+  program_end_repeat(&builder->program);
+  end_task(builder, 0, PEER_PROCESS);
+}
+
+static void add_round_trips(Builder *builder, int trips, Op first, Op second, bool timed) {
+  program_begin_repeat(&builder->program, trips);
+  if (timed) add(builder, OP_START, 0);
+  program_add(&builder->program, first);
+  program_add(&builder->program, second);
+  if (timed) add(builder, OP_STOP, 0);
+  program_end_repeat(&builder->program);
+}
+
+static void build_pingpong(Builder *builder) {
+  enum { TIMED_TRIPS = 3 };
+  Setup setup = builder->setup;
+  OpKind send = setup.channel == CHANNEL_PIPE ? OP_WRITE : OP_SIGNAL;
+  OpKind receive = setup.channel == CHANNEL_PIPE ? OP_READ : OP_WAIT;
+  bool pinned = setup.placement != PLACEMENT_FREE;
+  bool one_core = setup.placement == PLACEMENT_SAME || (!pinned && builder->rig->cpus == 1);
+  builder->scenario->cores = one_core ? 1 : 2;
+
+  Op send_ping = pipe_op(builder, send, "ping");
+  Op receive_pong = pipe_op(builder, receive, "pong");
+  add(builder, OP_COMPUTE, 1 * MS); /* By which time the peer's core is asleep. */
+  add_round_trips(builder, WARM_UP_LAPS, send_ping, receive_pong, false);
+  add_round_trips(builder, TIMED_TRIPS, send_ping, receive_pong, true);
+  end_task(builder, pinned ? 0 : ANY_CORE, setup.peer);
+
+  /* The peer has a trip to spare, so that its exit does not fall in the last timed one. */
+  Op receive_ping = pipe_op(builder, receive, "ping");
+  Op send_pong = pipe_op(builder, send, "pong");
+  add_round_trips(builder, WARM_UP_LAPS + TIMED_TRIPS + 1, receive_ping, send_pong, false);
+  TaskSpec *peer = end_task(builder, pinned ? builder->scenario->cores - 1 : ANY_CORE, setup.peer);
+  peer->background = true;
+}
+
+static void build_solo(Builder *builder) {
+  Lap lap = {0};
+  if (builder->setup.flush) lap = (Lap){.before = {{.kind = OP_FLUSH}}, .before_count = 1};
+  if (builder->setup.experiment == EXPERIMENT_IDLE_SOLO)
+    lap = (Lap){.before = {{.kind = OP_SLEEP, .amount = 1 * MS}}, .before_count = 1};
+  add_laps(builder, lap);
+  end_task(builder, 0, PEER_PROCESS);
 }
 
 /* The peer's one line is the byte that it returns. Using memory brings in its kernel data. */
-static int build_footprint(cJSON *tasks, const Rig *rig, Setup setup) {
-  Text program = {0};
-  add_laps(&program, rig, setup, "write ping, read pong, ", "");
-  add_task(tasks, &program, 0, PEER_THREAD);
-  text_add(&program, "repeat %d (read ping, touch 1, write pong)",
-           WARM_UPS + timed_laps(rig, setup));
-  add_task(tasks, &program, 0, PEER_THREAD);
-  return 1;
+static void build_footprint(Builder *builder) {
+  Op ping = pipe_op(builder, OP_WRITE, "ping");
+  Op pong = pipe_op(builder, OP_READ, "pong");
+  add_laps(builder, (Lap){.before = {ping, pong}, .before_count = 2});
+  end_task(builder, 0, PEER_THREAD);
+
+  program_begin_repeat(&builder->program, WARM_UP_LAPS + builder->timed_laps);
+  add_pipe_op(builder, OP_READ, "ping");
+  add(builder, OP_TOUCH, 1);
+  add_pipe_op(builder, OP_WRITE, "pong");
+  program_end_repeat(&builder->program);
+  end_task(builder, 0, PEER_THREAD);
 }
 
-static int build_migrate(cJSON *tasks, const Rig *rig, Setup setup) {
-  Text program = {0};
-  for (int move = 1; move <= WARM_UPS + timed_laps(rig, setup); move++) {
-    text_add(&program, "%smigrate %d, ", move > 1 ? ", " : "", move % 2);
-    if (move > WARM_UPS) text_add(&program, "start, compute %.3f ns, ", rig->clock_ns);
-    add_pass(&program, setup);
-    if (move > WARM_UPS) text_add(&program, ", stop");
+static void build_migrate(Builder *builder) {
+  builder->scenario->cores = 2;
+  for (int move = 1; move <= WARM_UP_LAPS + builder->timed_laps; move++) {
+    add(builder, OP_MIGRATE, move % 2);
+    if (move <= WARM_UP_LAPS)
+      add_pass(builder);
+    else
+      add_timed_pass(builder);
   }
-  add_task(tasks, &program, ANY_CORE, PEER_PROCESS);
-  return 2;
+  end_task(builder, ANY_CORE, PEER_PROCESS);
 }
 
-/* The threads spin between turns, far longer than a pass takes, so that neither core sleeps. */
-static int build_handover(cJSON *tasks, const Rig *rig, Setup setup) {
-  Text program = {0};
-  text_add(&program, "compute 1 s, ");
-  add_laps(&program, rig, setup, "", ", compute 2 s");
-  add_task(tasks, &program, 0, PEER_THREAD);
-  text_add(&program, "repeat %d (", WARM_UPS + timed_laps(rig, setup));
-  add_pass(&program, setup);
-  text_add(&program, ", compute 2 s)");
-  add_task(tasks, &program, 1, PEER_THREAD);
-  return 2;
+/* The threads spin between turns, for far longer than a pass takes, so that neither core sleeps. */
+static void build_handover(Builder *builder) {
+  Lap lap = {.after = {.kind = OP_COMPUTE, .amount = 2 * SECOND}, .has_after = true};
+  builder->scenario->cores = 2;
+  add(builder, OP_COMPUTE, 1 * SECOND);
+  add_laps(builder, lap);
+  end_task(builder, 0, PEER_THREAD);
+  add_repeated(builder, WARM_UP_LAPS + builder->timed_laps, &lap, add_pass);
+  end_task(builder, 1, PEER_THREAD);
 }
 
-static int build_ring(cJSON *tasks, const Rig *rig, Setup setup, int cores) {
-  Peer peer = setup.experiment == EXPERIMENT_TLB_RING ? (Peer)setup.peer : PEER_PROCESS;
+static Op token_op(Builder *builder, OpKind kind, int task) {
+  Label name;
+  snprintf(name.text, sizeof name.text, "p%d", task % builder->setup.tasks);
+  return pipe_op(builder, kind, name.text);
+}
+
+/* A token goes round a ring of pipes, and each task makes its pass when the token comes. */
+static void build_ring(Builder *builder, int cores) {
+  Setup setup = builder->setup;
+  Peer peer = setup.experiment == EXPERIMENT_TLB_RING ? setup.peer : PEER_PROCESS;
+  builder->scenario->cores = cores;
+  program_add(&builder->program, token_op(builder, OP_WRITE, 0));
   for (int task = 0; task < setup.tasks; task++) {
-    Text program = {0}, before = {0}, after = {0};
-    text_add(&before, "read p%d, ", task);
-    text_add(&after, ", write p%d", (task + 1) % setup.tasks);
-    if (task == 0) text_add(&program, "write p0, ");
-    add_laps(&program, rig, setup, before.data, after.data);
-    add_task(tasks, &program, task % cores, peer);
-    free(before.data);
-    free(after.data);
+    Op take = token_op(builder, OP_READ, task);
+    Op pass_on = token_op(builder, OP_WRITE, task + 1);
+    add_laps(builder,
+             (Lap){.before = {take}, .before_count = 1, .after = pass_on, .has_after = true});
+    end_task(builder, task % cores, peer);
   }
-  return cores;
 }
 
-static int build(cJSON *tasks, const Rig *rig, Setup setup, Arrangement arrangement) {
-  bool spread = (rig->cpus >= setup.tasks) == (arrangement == LIKELY);
-  switch (setup.experiment) {
-  case EXPERIMENT_PINGPONG: return build_pingpong(tasks, rig, setup);
+static int cores_for_free_ring(const Builder *builder, Arrangement arrangement) {
+  bool has_core_each = builder->rig->cpus >= builder->setup.tasks;
+  bool spread = arrangement == LIKELY ? has_core_each : !has_core_each;
+  return spread ? builder->setup.tasks : 1;
+}
+
+static void build(Builder *builder, Arrangement arrangement) {
+  switch (builder->setup.experiment) {
+  case EXPERIMENT_MOVE: build_move(builder); break;
+  case EXPERIMENT_PINGPONG: build_pingpong(builder); break;
   case EXPERIMENT_SOLO:
   case EXPERIMENT_TLB_SOLO:
-  case EXPERIMENT_IDLE_SOLO: return build_solo(tasks, rig, setup);
-  case EXPERIMENT_FOOTPRINT: return build_footprint(tasks, rig, setup);
-  case EXPERIMENT_MIGRATE: return build_migrate(tasks, rig, setup);
-  case EXPERIMENT_HANDOVER: return build_handover(tasks, rig, setup);
+  case EXPERIMENT_IDLE_SOLO: build_solo(builder); break;
+  case EXPERIMENT_FOOTPRINT: build_footprint(builder); break;
+  case EXPERIMENT_MIGRATE: build_migrate(builder); break;
+  case EXPERIMENT_HANDOVER: build_handover(builder); break;
   case EXPERIMENT_RING:
-  case EXPERIMENT_TLB_RING: return build_ring(tasks, rig, setup, 1);
-  case EXPERIMENT_RING_FREE: return build_ring(tasks, rig, setup, spread ? setup.tasks : 1);
-  default: return build_call(tasks, rig, setup);
+  case EXPERIMENT_TLB_RING: build_ring(builder, 1); break;
+  case EXPERIMENT_RING_FREE: build_ring(builder, cores_for_free_ring(builder, arrangement)); break;
+  default: build_call(builder); break;
   }
 }
 
-/* Clearing a vast L3 would take longer than a small experiment. One with room for the data many
- * times over evicts nothing either. */
-static void trim_l3(cJSON *override, const Rig *rig, Setup setup) {
-  enum { ROOM = 8, OTHER_BYTES = 128 * KIB };
-  const cJSON *l3 = cJSON_GetObjectItem(rig->machine, "l3");
-  double data_bytes = tasks_of(setup) * (setup.bytes + 2.0 * setup.pages * rig->line_bytes);
-  double size = json_value(l3, "ways") * rig->page_bytes;
-  while (size < ROOM * (data_bytes + OTHER_BYTES)) size *= 2;
-  if (size < json_value(l3, "size")) PUT(cJSON_AddObjectToObject(override, "l3"), {"size", size});
+static bool fill_scenario(Builder *builder, Arrangement arrangement) {
+  Scenario *scenario = builder->scenario;
+  Machine *machine = &scenario->machine;
+  Error unused;
+  *machine = builder->rig->machine;
+  Shortcuts shortcuts = experiment_shortcuts(builder->rig, builder->setup);
+  if (shortcuts.l3_sets > 0) machine->caches[L3].shape.sets = shortcuts.l3_sets;
+  if (!machine_sample(machine, shortcuts.sample_shift, &unused)) return false;
+  int bytes = builder->setup.bytes;
+  if (bytes > 0 && bytes < 1 << machine->line_shift) return false;
+
+  scenario->kernel = builder->rig->kernel;
+  stepping_add_grain(&scenario->stepping, (Grain){.name = "sample", .stops = ON_LAP});
+  build(builder, arrangement);
+  return workload_lay_out_memory(&scenario->workload, machine, &unused) &&
+         scenario_check_size(scenario, &unused);
 }
 
-cJSON *experiment_scenario(const Rig *rig, Setup setup, Arrangement arrangement) {
-  cJSON *json = cJSON_CreateObject(), *tasks = cJSON_CreateArray();
-  Label description = setup_describe(setup);
-  Text title = {0};
-  text_add(&title, "%s%s%s", experiment_names[setup.experiment], *description.text ? ": " : "",
-           description.text);
-  PUT(json, {"format", .text = "switchlab-scenario"}, {"version", 1}, {"title", .text = title.data},
-      {"question", .text = "How long does one sample take?"},
-      {"answer", .text = "The median of the timed samples is {samples.median_ns:time}."},
-      {"answer_value", .text = "{samples.median_ns}"},
-      {"cores", build(tasks, rig, setup, arrangement)});
-  free(title.data);
-  cJSON_AddItemToObject(json, "tasks", tasks);
-  cJSON_AddItemToObject(json, "kernel", cJSON_Duplicate(rig->kernel, true));
-  cJSON_AddItemToObject(json, "machine", cJSON_Duplicate(rig->machine, true));
-  cJSON *override = cJSON_AddObjectToObject(json, "override");
-  PUT(override, {"sample", sample_of(rig, setup)});
-  trim_l3(override, rig, setup);
-  return json;
-}
-
-static Trial start(cJSON *json, RunOptions options) {
-  Error error;
-  Scenario *scenario = scenario_read(json, NULL, NULL, &error);
-  cJSON_Delete(json);
-  return (Trial){scenario, scenario ? run_new(scenario, options) : NULL};
-}
-
-Trial trial_start(const Rig *rig, Setup setup, Arrangement arrangement, int64_t *budget) {
-  Trial trial =
-      start(experiment_scenario(rig, setup, arrangement), (RunOptions){.times_only = true});
-  *budget -= SETUP_WORK + (trial.run ? (int64_t)trial.run->arena.size_bytes / 256 : 0);
-  return trial;
-}
-
-static double median_sample_ns(const Run *run) {
-  return summarize(run->history.samples_ns, run->history.sample_count).median;
-}
-
-bool trial_advance(Trial *trial, int64_t *budget, double *answer_ns) {
-  Run *run = trial->run;
-  Error error;
-  uint64_t before = run ? run->sim->work : 0;
-  bool ok = run && run_advance(run, (uint64_t)MAX(*budget, 1), &error);
-  if (run) *budget -= (int64_t)(run->sim->work - before);
-  if (ok && !run->done) return false;
-  *answer_ns = ok ? median_sample_ns(run) : NAN;
-  trial_free(trial);
-  return true;
-}
-
-void trial_free(Trial *trial) {
-  run_free(trial->run);
-  scenario_free(trial->scenario);
-  *trial = (Trial){0};
-}
-
-double experiment_ns(const Rig *rig, Setup setup, int64_t *budget) {
-  Trial trial = trial_start(rig, setup, LIKELY, budget);
-  int64_t unlimited = INT64_MAX;
-  double ns = NAN;
-  trial_advance(&trial, &unlimited, &ns);
-  *budget -= INT64_MAX - unlimited;
-  return ns;
-}
-
-/* What a core was doing at a time. Brings `until` down to when that ended. */
-static Cause cause_at(const Lane *lane, Time time, Time *until) {
-  size_t next = 0;
-  while (next < lane->count && lane->segments[next].start <= time) next++;
-  if (next < lane->count) *until = MIN(*until, lane->segments[next].start);
-  return next ? (Cause)lane->segments[next - 1].cause : IDLE;
-}
-
-/* While the timed task's core is idle, the time belongs to whatever it is waiting for. */
-static void book_window(const Run *run, int core, Time from, Time to, Time ledger[CAUSES]) {
-  while (from < to) {
-    Time until = to;
-    Cause cause = cause_at(&run->history.lanes[core], from, &until);
-    for (int other = 0; cause == IDLE && other < run->scenario->cores; other++)
-      cause = cause_at(&run->history.lanes[other], from, &until);
-    ledger[cause] += until - from;
-    from = until;
-  }
-}
-
-static cJSON *median_ledger(Run *run) {
-  const History *history = &run->history;
-  double median_ns = median_sample_ns(run);
-  size_t nearest = 0;
-  for (size_t i = 0; i < history->sample_count; i++)
-    if (fabs(history->samples_ns[i] - median_ns) < fabs(history->samples_ns[nearest] - median_ns))
-      nearest = i;
-  run_seek(run, 0, nearest + 1);
-  const Event *stop = &run->sim->event;
-  Time ledger[CAUSES] = {0}, end = run->sim->cores[stop->core].time;
-  book_window(run, stop->core, end - stop->cost, end, ledger);
-  cJSON *json = cJSON_CreateObject();
-  for (int cause = 0; cause < CAUSES; cause++)
-    if (ledger[cause])
-      PUT(json, {cause_names[cause], median_ns * ((double)ledger[cause] / (double)stop->cost)});
-  return json;
-}
-
-cJSON *experiment_ledger(const Rig *rig, Setup setup) {
-  cJSON *json = experiment_scenario(rig, setup, LIKELY);
-  cJSON_AddItemToObject(json, "grains", cJSON_Parse("{\"sample\": [\"lap\"]}"));
-  Trial trial = start(json, (RunOptions){.seekable = true});
-  Error error;
-  bool ok = trial.run && run_advance(trial.run, UINT64_MAX, &error);
-  cJSON *ledger = ok ? median_ledger(trial.run) : NULL;
-  trial_free(&trial);
-  return ledger;
+Scenario *experiment_scenario(const Rig *rig, Setup setup, Arrangement arrangement) {
+  Builder builder = {
+      .rig = rig,
+      .setup = setup,
+      .timed_laps = experiment_timed_laps(rig, setup),
+      .scenario = scenario_new(),
+  };
+  if (fill_scenario(&builder, arrangement)) return builder.scenario;
+  scenario_free(builder.scenario);
+  return NULL;
 }

@@ -1,36 +1,37 @@
-/* The probe's experiments, written as scenarios, and running one for the time of a sample. */
+/* The probe's experiments, as scenarios. A prediction is simply the same experiment, simulated. */
 #pragma once
 
 #include "core/formats/results.h"
-#include "core/sim/run.h"
+#include "core/sim/scenario.h"
 
-/* Everything that a scenario may depend on besides its setup. It holds nothing from a check row. */
+/* Everything that an experiment may depend on besides its setup. It holds nothing from a check row.
+ */
 typedef struct {
-  cJSON *machine, *kernel;
-  int line_bytes, page_bytes, cpus;
-  double clock_ns; /* Every timed pass includes one reading. */
+  Machine machine;
+  KernelConfig kernel;
+  int cpus;
+  Time clock_time; /* Every timed pass includes one reading of the clock. */
 } Rig;
 
 /* An unpinned ring lies between two arrangements. The likely one gives each task a core, if the
  * machine has enough. */
 typedef enum { LIKELY, OPPOSITE } Arrangement;
 
-/* Its answer_value is the median of its timed samples. */
-cJSON *experiment_scenario(const Rig *rig, Setup setup, Arrangement arrangement);
-double experiment_accesses(const Rig *rig, Setup setup); /* That a run of it simulates. */
+/* The median of its samples is the prediction. NULL if it passes one of the simulator's limits. */
+Scenario *experiment_scenario(const Rig *rig, Setup setup, Arrangement arrangement);
 
+/* The same as a scenario file, given the rig's machine as JSON. */
+cJSON *experiment_file(const Rig *rig, Setup setup, const cJSON *machine);
+
+enum { L3 = 2 }; /* Its place among the caches. */
+
+/* How the rig's machine is cut down for one experiment, to simulate it sooner. */
 typedef struct {
-  Scenario *scenario;
-  Run *run;
-} Trial;
+  int sample_shift;
+  uint32_t l3_sets; /* Zero if the L3 is left as it is. */
+} Shortcuts;
+Shortcuts experiment_shortcuts(const Rig *rig, Setup setup);
 
-/* Each takes its work from the budget. Advancing returns true, with the trial freed, once the
- * answer is set: NAN if the scenario passes one of the simulator's limits. */
-Trial trial_start(const Rig *rig, Setup setup, Arrangement arrangement, int64_t *budget);
-bool trial_advance(Trial *trial, int64_t *budget, double *answer_ns);
-void trial_free(Trial *trial);
-
-double experiment_ns(const Rig *rig, Setup setup, int64_t *budget); /* A whole trial at once. */
-
-/* {"cause": ns} for the median sample. The causes add up to it. */
-cJSON *experiment_ledger(const Rig *rig, Setup setup);
+enum { WARM_UP_LAPS = 2 };
+int experiment_timed_laps(const Rig *rig, Setup setup);
+double experiment_accesses(const Rig *rig, Setup setup); /* That a run of it simulates. */

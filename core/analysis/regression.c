@@ -4,8 +4,9 @@
 #include <string.h>
 
 #define SEEN_SHARE 0.5
-#define SMALL_ERROR 0.02 /* Errors below this count by their square, which keeps weights finite.   \
-                          */
+#define SMALL_ERROR                                                                                \
+  0.02 /* Errors below this count by their square, which keeps weights finite.                     \
+        */
 #define RIDGE 1e-7
 enum { ROUNDS = 4 };
 

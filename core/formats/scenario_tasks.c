@@ -1,237 +1,220 @@
-/* The "tasks" and "traces" of a scenario. */
-#include "core/formats/scenario_file.h"
-#include "core/formats/trace.h"
+/* The "tasks" of a scenario. Each entry makes a group, or several copies of one, of like tasks. */
+#include "core/formats/scenario_parts.h"
+
+#include "core/formats/program_text.h"
 #include "core/hardware/memory.h"
 #include "core/template/template.h"
-#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { MAX_PROGRAM_BYTES = 16 * MIB, MAX_PROCESS_BYTES = 23, MAX_TRACE_LINES = 4000000 };
+enum { MAX_PROGRAM_BYTES = 16 * MIB, MAX_COPIES = 26, NO_COLOUR = -1 };
 
-/* What is known of each address space while tasks are being read. */
 typedef struct {
-  const char *process;
-  uint64_t shared_pages, next_page;
-} Space;
+  const char *name;
+  SpaceId space;
+} Process;
 
 typedef struct {
   Scenario *scenario;
-  Space *spaces;
-  size_t space_count, ops, program_bytes;
-  int copy, copies; /* Of the entry being read. No copies if it does not ask for them. */
-  Error *error;
+  const Scope *names;
+  Process *processes; /* Those that have names. */
+  size_t process_count;
+  size_t ops, program_bytes; /* Of all tasks so far. */
+  Arena templates;
 } Reader;
 
-static SpaceId find_space(Reader *reader, const char *process) {
-  for (size_t i = 0; process && i < reader->space_count; i++)
-    if (reader->spaces[i].process && strcmp(reader->spaces[i].process, process) == 0)
-      return (SpaceId)i;
-  APPEND(reader->spaces, reader->space_count, (Space){process});
-  return (SpaceId)(reader->space_count - 1);
-}
+/* One entry, as it is written. */
+typedef struct {
+  const char *name, *process; /* Either may be NULL. */
+  int count;
+  int copies; /* Zero unless it asks for them. */
+  int colour;
+  bool kernel_thread;
+  Group group;
+  TaskSpec task; /* What all of its tasks have in common. */
+  const cJSON *program_json;
+  const Template *program;
+} TasksEntry;
+
+/* Reading an entry */
 
 static bool read_registers(const cJSON *json, Registers *registers, Error *error) {
-  double acc = 0, tmp = 0, vector = 0;
-  Range range = {-1e15, 1e15, .whole = true};
-  bool ok = json_known_keys(json, WORDS("acc", "tmp", "vector"), error) &&
-            json_number(json, "acc", range, &acc, error) &&
-            json_number(json, "tmp", range, &tmp, error) &&
-            json_number(json, "vector", range, &vector, error);
-  *registers = (Registers){(int64_t)acc, (int64_t)tmp, (int64_t)vector};
-  return ok || fail_in(error, "registers");
+  Range range = {.min = -1e15, .max = 1e15, .whole = true};
+  double acc = 0;
+  double tmp = 0;
+  double vector = 0;
+  if (!json_known_keys(json, WORDS("acc", "tmp", "vector"), error) ||
+      !json_number(json, "acc", range, &acc, error) ||
+      !json_number(json, "tmp", range, &tmp, error) ||
+      !json_number(json, "vector", range, &vector, error))
+    return fail_in(error, "registers");
+  *registers = (Registers){.acc = (int64_t)acc, .tmp = (int64_t)tmp, .vector = (int64_t)vector};
+  return true;
 }
 
-static bool read_program(Reader *reader, const cJSON *template, const Scope *outer, int member,
-                         TaskSpec *task) {
-  cJSON *index = cJSON_CreateObject();
-  PUT(index, {"i", member}, {"copy", reader->copy});
-  Text text = {0};
-  bool ok = template ? template_text(template, &(Scope){index, outer}, ", ", &text, reader->error)
-                     : fail(reader->error, "missing");
-  reader->program_bytes += MAX(json_size_bytes(template), text.length);
+static bool read_fields(const cJSON *json, int cores, TasksEntry *entry, Error *error) {
+  const char *const *keys =
+      WORDS("name", "count", "process", "kernel", "program", "cores", "nice", "background",
+            "blocked", "protect", "quota", "period", "registers", "copies", "colour");
+  TaskSpec *task = &entry->task;
+  return json_known_keys(json, keys, error) && json_string(json, "name", &entry->name, error) &&
+         json_string(json, "process", &entry->process, error) &&
+         json_int(json, "copies", 1, MAX_COPIES, &entry->copies, error) &&
+         json_int(json, "count", 0, MAX_TASKS, &entry->count, error) &&
+         json_bool(json, "kernel", &entry->kernel_thread, error) &&
+         cores_read(json, "cores", cores, &task->affinity, error) &&
+         json_int(json, "nice", -20, 19, &task->nice, error) &&
+         json_int(json, "colour", 0, 99, &entry->colour, error) &&
+         json_bool(json, "background", &task->background, error) &&
+         json_bool(json, "blocked", &task->blocked, error) &&
+         json_bool(json, "protect", &task->protect, error) &&
+         json_time(json, "quota", &entry->group.quota, error) &&
+         json_time(json, "period", &entry->group.period, error) &&
+         read_registers(cJSON_GetObjectItem(json, "registers"), &task->registers, error);
+}
+
+static bool check_fields(const TasksEntry *entry, Error *error) {
+  size_t longest_name = entry->copies > 0 ? MAX_NAME_BYTES - 1 : MAX_NAME_BYTES;
+  if (entry->process && strlen(entry->process) > MAX_NAME_BYTES)
+    return fail(error, "process: must have at most %d bytes", MAX_NAME_BYTES);
+  if (entry->group.period == 0) return fail(error, "period: must be more than 0");
+  if (entry->name && (!*entry->name || strlen(entry->name) > longest_name))
+    return fail(error, "name: must have 1 to %zu bytes", longest_name);
+  return true;
+}
+
+static void warn_of_idle_settings(const cJSON *json, const TasksEntry *entry, const char *place,
+                                  Scenario *scenario) {
+  if (entry->task.nice != 0) warn_unless_policy_heeds(scenario, place, "nice");
+  if (entry->group.quota == 0 && cJSON_HasObjectItem(json, "period"))
+    warnings_add(&scenario->warnings, "%s: period does nothing without a quota", place);
+}
+
+/* Making its tasks */
+
+static SpaceId space_for(Reader *reader, const TasksEntry *entry) {
+  if (entry->kernel_thread) return KERNEL_SPACE;
+  for (size_t i = 0; entry->process && i < reader->process_count; i++)
+    if (strcmp(reader->processes[i].name, entry->process) == 0) return reader->processes[i].space;
+  SpaceId space = workload_add_space(&reader->scenario->workload);
+  if (entry->process)
+    APPEND(reader->processes, reader->process_count, (Process){entry->process, space});
+  return space;
+}
+
+/* A program sees which member and which copy it belongs to. */
+static bool fill_program(Reader *reader, const TasksEntry *entry, int copy, int member, Text *text,
+                         Error *error) {
+  if (!entry->program_json) return fail(error, "missing");
+  cJSON *position = cJSON_CreateObject();
+  PUT(position, {"i", member}, {"copy", copy});
+  bool ok = template_to_text(entry->program, &(Scope){position, reader->names}, ", ", text, error);
+  cJSON_Delete(position);
+  reader->program_bytes += MAX(json_size_bytes(entry->program_json), text->length);
   if (reader->program_bytes > MAX_PROGRAM_BYTES)
-    ok = fail(reader->error, "all tasks' programs together may be at most 16 MiB long");
-  char *source = text_take(&text);
-  ok = ok && program_read(source, &reader->scenario->symbols, &task->program, reader->error);
-  free(source);
-  cJSON_Delete(index);
-  if (!ok) return fail_in(reader->error, "program");
-  if ((reader->ops += task->program.count) > MAX_TOTAL_OPS)
-    return fail(reader->error, "program: all programs together may have at most %s operations",
-                format_number(MAX_TOTAL_OPS).text);
-  OpKind first = task->program.ops[0].kind;
-  return !task->blocked || first == OP_READ || first == OP_WAIT ||
-         fail(reader->error, "blocked: the program must begin with read or wait");
-}
-
-/* A, B, … Z, AA, as spreadsheet columns go. */
-static void name_by_position(size_t position, char *name) {
-  if (position >= 26) name_by_position(position / 26 - 1, name);
-  name[strlen(name)] = (char)('A' + position % 26);
-}
-
-static bool read_group(Reader *reader, const cJSON *json, const Scope *names) {
-  Scenario *scenario = reader->scenario;
-  Error *error = reader->error;
-  Group group = {.first = (int)scenario->task_count, .count = 1, .period = 100000000 * NS};
-  TaskSpec model = {.group = (int)scenario->group_count};
-  const char *name = NULL, *process = NULL;
-  bool kernel = false;
-  int nice = 0, colour = -1;
-  if (!json_known_keys(json,
-                       WORDS("name", "count", "process", "kernel", "program", "cores", "nice",
-                             "background", "blocked", "protect", "quota", "period", "registers",
-                             "copies", "colour"),
-                       error) ||
-      !json_string(json, "name", &name, error) || !json_string(json, "process", &process, error) ||
-      !json_int(json, "count", 0, MAX_TASKS, &group.count, error) ||
-      !json_bool(json, "kernel", &kernel, error) ||
-      !cores_read(json, "cores", scenario->cores, &model.affinity, error) ||
-      !json_int(json, "nice", -20, 19, &nice, error) ||
-      !json_int(json, "colour", 0, 99, &colour, error) ||
-      !json_bool(json, "background", &model.background, error) ||
-      !json_bool(json, "blocked", &model.blocked, error) ||
-      !json_bool(json, "protect", &model.protect, error) ||
-      !json_time(json, "quota", &group.quota, error) ||
-      !json_time(json, "period", &group.period, error) ||
-      !read_registers(cJSON_GetObjectItem(json, "registers"), &model.registers, error))
-    return false;
-  if (group.first + group.count > MAX_TASKS)
-    return fail(error, "count: more than %d tasks in all", MAX_TASKS);
-  if (process && strlen(process) > MAX_PROCESS_BYTES)
-    return fail(error, "process: must have at most %d bytes", MAX_PROCESS_BYTES);
-  if (!group.period) return fail(error, "period: must be more than 0");
-  if (name && (!*name || strlen(name) + (reader->copies > 0) >= sizeof group.name))
-    return fail(error, "name: must have 1 to %d bytes", 23 - (reader->copies > 0));
-  snprintf(group.name, sizeof group.name, "%s", name ? name : "");
-  if (reader->copies || !name)
-    name_by_position(reader->copies ? (size_t)reader->copy : scenario->task_count, group.name);
-  double weight = 1024; /* Each step of nice is worth a quarter. */
-  for (int step = 0; step < abs(nice); step++) weight = nice < 0 ? weight * 1.25 : weight / 1.25;
-  model.weight = (int)round(weight);
-
-  APPEND(scenario->groups, scenario->group_count, group);
-  for (int member = 0; member < group.count; member++) {
-    TaskSpec task = model;
-    task.colour = colour < 0 ? (int)scenario->task_count : colour + reader->copy;
-    if (!name && !reader->copies)
-      name_by_position(scenario->task_count, task.name);
-    else
-      snprintf(task.name, sizeof task.name, group.count > 1 ? "%s%d" : "%s", group.name,
-               member + 1);
-    task.space = kernel ? KERNEL_SPACE : find_space(reader, process);
-    scenario->protects |= task.protect;
-    APPEND(scenario->tasks, scenario->task_count, task);
-    if (!read_program(reader, cJSON_GetObjectItem(json, "program"), names, member,
-                      &scenario->tasks[scenario->task_count - 1]))
-      return false;
-  }
-  return true;
-}
-
-static bool read_entry(Reader *reader, const cJSON *json, const Scope *names) {
-  reader->copy = reader->copies = 0;
-  if (!json_int(json, "copies", 1, 26, &reader->copies, reader->error)) return false;
-  do {
-    if (reader->scenario->group_count == MAX_TASKS) return fail(reader->error, "too many entries");
-    if (!read_group(reader, json, names)) return false;
-  } while (++reader->copy < reader->copies);
-  return true;
-}
-
-static uint64_t pages_used(const Scenario *scenario, const TaskSpec *task, bool shared) {
-  uint64_t pages = 0;
-  for (const Op *op = task->program.ops; op < task->program.ops + task->program.count; op++)
-    if (op->shared == shared) pages = MAX(pages, op_pages(op, &scenario->symbols));
-  return pages;
-}
-
-/* Shared memory comes first in each address space, then each thread's own. */
-static bool lay_out_memory(Reader *reader) {
-  Scenario *scenario = reader->scenario;
-  TaskSpec *end = scenario->tasks + scenario->task_count;
-  for (const TaskSpec *task = scenario->tasks; task < end; task++) {
-    Space *space = &reader->spaces[task->space];
-    space->shared_pages = MAX(space->shared_pages, pages_used(scenario, task, true));
-  }
-  for (TaskSpec *task = scenario->tasks; task < end; task++) {
-    Space *space = &reader->spaces[task->space];
-    task->first_page = space->shared_pages + space->next_page;
-    space->next_page += pages_used(scenario, task, false);
-    scenario->uses_memory |= space->shared_pages + space->next_page > 0;
-    if (space->shared_pages + space->next_page > 1 << PAGE_BITS)
-      return fail(reader->error, "tasks: a process may use at most %s pages",
-                  format_number(1 << PAGE_BITS).text);
-  }
-  return true;
-}
-
-bool tasks_read(const cJSON *tasks, const Scope *names, Scenario *scenario, Error *error) {
-  if (!cJSON_IsArray(tasks)) return fail(error, "tasks: must be a list");
-  Reader reader = {scenario, .error = error};
-  find_space(&reader, NULL); /* The kernel's. */
-  bool ok = true;
-  int index = 0;
-  for (const cJSON *group = tasks->child; ok && group; group = group->next, index++)
-    ok = read_entry(&reader, group, names) || fail_in(error, "tasks[%d]", index);
-  ok = ok && (scenario->task_count || fail(error, "tasks: there are none")) &&
-       lay_out_memory(&reader);
-  scenario->spaces = (int)reader.space_count;
-  free(reader.spaces);
+    return fail(error, "all tasks' programs together may be at most %s long",
+                format_bytes(MAX_PROGRAM_BYTES).text);
   return ok;
 }
 
-static int ascending(const void *a, const void *b) {
-  uint64_t x = *(const uint64_t *)a, y = *(const uint64_t *)b;
-  return (x > y) - (x < y);
+static bool read_program(Reader *reader, const TasksEntry *entry, int copy, int member,
+                         Program *program, Error *error) {
+  Scenario *scenario = reader->scenario;
+  ProgramContext context = {&scenario->machine, scenario->cores, &scenario->workload.symbols};
+  Text text = {0};
+  bool filled = fill_program(reader, entry, copy, member, &text, error);
+  char *source = text_take(&text);
+  bool ok = filled && program_read(source, context, program, error);
+  free(source);
+  return ok;
 }
 
-/* A real program's pages lie far apart. They are renumbered from 0, keeping their order. */
-static void pack_pages(Trace *trace, int page_shift) {
-  uint64_t *pages = allocate(trace->count, sizeof *pages), offset_mask = (1ull << page_shift) - 1;
-  for (size_t i = 0; i < trace->count; i++) pages[i] = trace->accesses[i] >> page_shift;
-  qsort(pages, trace->count, sizeof *pages, ascending);
-  for (size_t i = 0; i < trace->count; i++)
-    if (i == 0 || pages[i] != pages[trace->pages - 1]) pages[trace->pages++] = pages[i];
-  for (size_t i = 0; i < trace->count; i++) {
-    uint64_t page = trace->accesses[i] >> page_shift;
-    const uint64_t *found = bsearch(&page, pages, (size_t)trace->pages, sizeof page, ascending);
-    trace->accesses[i] =
-        (uint64_t)(found - pages) << page_shift | (trace->accesses[i] & offset_mask);
-  }
-  free(pages);
+/* Tasks with no name are lettered by position. Otherwise a group's members are numbered. */
+static void name_task(const Workload *workload, const TasksEntry *entry, int member,
+                      TaskSpec *task) {
+  const Group *group = &workload->groups[workload->group_count - 1];
+  if (!entry->name && entry->copies == 0)
+    add_letters_for(workload->task_count, task->name);
+  else if (entry->count > 1)
+    snprintf(task->name, sizeof task->name, "%s%hu", group->name, (uint16_t)(member + 1));
+  else
+    snprintf(task->name, sizeof task->name, "%s", group->name);
 }
 
-static bool read_trace(const char *text, const Machine *machine, size_t room, Trace *trace,
-                       Error *error) {
-  TraceAccess *accesses;
-  size_t count;
-  if (!trace_parse(text, strlen(text), &accesses, &count, error)) return false;
-  for (size_t i = 0; i < count && trace->count <= room; i++) {
-    uint64_t last = (accesses[i].address + accesses[i].size_bytes - 1) >> machine->line_shift;
-    for (uint64_t line = accesses[i].address >> machine->line_shift; line <= last; line++)
-      APPEND(trace->accesses, trace->count, line << 1 | accesses[i].write);
-  }
-  free(accesses);
-  if (trace->count > room)
-    return fail(error, "more than %s accesses in all traces", format_number(MAX_TRACE_LINES).text);
-  pack_pages(trace, machine->page_shift - machine->line_shift + 1);
+static bool add_task(Reader *reader, const TasksEntry *entry, int copy, int member, Error *error) {
+  Workload *workload = &reader->scenario->workload;
+  TaskSpec task = entry->task;
+  if (!read_program(reader, entry, copy, member, &task.program, error))
+    return fail_in(error, "program");
+  name_task(workload, entry, member, &task);
+  task.colour = entry->colour == NO_COLOUR ? (int)workload->task_count : entry->colour + copy;
+  task.space = space_for(reader, entry);
+  workload_add_task(workload, task);
+
+  reader->ops += task.program.count;
+  if (reader->ops > MAX_TOTAL_OPS)
+    return fail(error, "program: all programs together may have at most %s operations",
+                format_number(MAX_TOTAL_OPS).text);
+  OpKind first = task.program.ops[0].kind;
+  if (task.blocked && first != OP_READ && first != OP_WAIT)
+    return fail(error, "blocked: the program must begin with read or wait");
   return true;
 }
 
-bool traces_read(const cJSON *traces, Symbols *symbols, Error *error) {
-  if (traces && (!cJSON_IsObject(traces) || cJSON_GetArraySize(traces) > 8))
-    return fail(error, "must be an object of at most 8 texts");
-  size_t room = MAX_TRACE_LINES;
-  const cJSON *item;
-  cJSON_ArrayForEach (item, traces) {
-    if (!cJSON_IsString(item)) return fail(error, "%.40s: must be text", item->string);
-    APPEND(symbols->traces, symbols->trace_count, (Trace){strdup(item->string)});
-    Trace *trace = &symbols->traces[symbols->trace_count - 1];
-    if (!read_trace(item->valuestring, symbols->machine, room, trace, error))
-      return fail_in(error, "%.40s", item->string);
-    room -= trace->count;
+static bool add_group(Reader *reader, const TasksEntry *entry, int copy, Error *error) {
+  Workload *workload = &reader->scenario->workload;
+  if (workload->group_count == MAX_TASKS) return fail(error, "too many entries");
+  if (workload->task_count + (size_t)entry->count > MAX_TASKS)
+    return fail(error, "count: more than %d tasks in all", MAX_TASKS);
+
+  Group group = entry->group;
+  if (entry->name) snprintf(group.name, sizeof group.name, "%s", entry->name);
+  if (entry->copies > 0)
+    add_letters_for((size_t)copy, group.name);
+  else if (!entry->name)
+    add_letters_for(workload->task_count, group.name);
+  workload_add_group(workload, group);
+
+  for (int member = 0; member < entry->count; member++)
+    if (!add_task(reader, entry, copy, member, error)) return false;
+  return true;
+}
+
+static bool read_entry(Reader *reader, const cJSON *json, const char *place, Error *error) {
+  TasksEntry entry = {.count = 1, .colour = NO_COLOUR, .group.period = 100 * MS};
+  if (!read_fields(json, reader->scenario->cores, &entry, error) || !check_fields(&entry, error))
+    return false;
+  entry.program_json = cJSON_GetObjectItem(json, "program");
+  if (!template_parse(entry.program_json, (TemplateOptions){0}, &reader->templates, &entry.program,
+                      error))
+    return fail_in(error, "program");
+  warn_of_idle_settings(json, &entry, place, reader->scenario);
+  for (int copy = 0; copy < MAX(entry.copies, 1); copy++)
+    if (!add_group(reader, &entry, copy, error)) return false;
+  return true;
+}
+
+static bool read_entries(Reader *reader, const cJSON *list, Error *error) {
+  int index = 0;
+  const cJSON *entry;
+  cJSON_ArrayForEach (entry, list) {
+    Label place;
+    snprintf(place.text, sizeof place.text, "tasks[%d]", index);
+    if (!read_entry(reader, entry, place.text, error)) return fail_in(error, "%s", place.text);
+    index++;
   }
+  return true;
+}
+
+bool tasks_read(const cJSON *json, const Scope *names, Scenario *scenario, Error *error) {
+  if (!cJSON_IsArray(json)) return fail(error, "tasks: must be a list");
+  Reader reader = {.scenario = scenario, .names = names};
+  bool ok = read_entries(&reader, json, error);
+  free(reader.processes);
+  arena_free(&reader.templates);
+  if (!ok) return false;
+  if (scenario->workload.task_count == 0) return fail(error, "tasks: there are none");
+  if (!workload_lay_out_memory(&scenario->workload, &scenario->machine, error))
+    return fail_in(error, "tasks");
   return true;
 }

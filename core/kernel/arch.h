@@ -1,38 +1,51 @@
 /* An architecture: the steps from entering the kernel to leaving it, and where state waits.
  *
- * path.c walks the table, passing over steps that have nothing to do. Names and sizes are those of
+ * Every kernel does much the same things, in its own order and under its own names, so each is a
+ * table and no function asks which one it is. trip.c walks the table. Names and sizes are those of
  * Linux 6.12 and xv6-riscv. */
 #pragma once
 
 #include "core/kernel/tags.h"
 
+/* What a step does. entry.h, switch.h and fpu.h say more of each. */
 typedef enum {
-  TRAP,
-  ISOLATE_IN,
-  SAVE_USER,
-  HANDLE,
-  CHECK,
-  LEAVE, /* xv6 switches to a scheduler thread before it picks. */
-  PICK,
-  BARRIER,
-  SWITCH_SPACE,
-  SAVE_VECTOR,
-  SWAP,
-  FINISH,
-  RESTORE_VECTOR,
-  ISOLATE_OUT,
-  RESTORE_USER,
-  RESUME,
+  ACTION_TRAP,
+  ACTION_ISOLATE_IN,
+  ACTION_SAVE_USER,
+  ACTION_HANDLE,
+  ACTION_CHECK,
+  ACTION_LEAVE,
+  ACTION_PICK,
+  ACTION_BARRIER,
+  ACTION_SWITCH_SPACE,
+  ACTION_SAVE_VECTOR,
+  ACTION_SWAP,
+  ACTION_FINISH,
+  ACTION_RESTORE_VECTOR,
+  ACTION_ISOLATE_OUT,
+  ACTION_RESTORE_USER,
+  ACTION_RESUME,
   ACTIONS
 } Action;
-extern const char *const action_names[];
+
+/* Why the kernel was entered. The first three are interrupts. */
+typedef enum { ENTRY_TICK, ENTRY_DEVICE, ENTRY_WAKEUP, ENTRY_CALL } Entry;
+
+/* The name of something that differs between an interrupt and a system call. */
+typedef struct {
+  const char *after_interrupt, *after_call;
+} EntryName;
+
+static inline const char *name_after(EntryName name, Entry entry) {
+  return entry == ENTRY_CALL ? name.after_call : name.after_interrupt;
+}
 
 typedef struct {
   Action action;
-  const char *function[2]; /* After an interrupt, and after a call. NULL: not a step to stop at. */
+  EntryName function; /* A step with no name is taken, but readers do not stop at it. */
 } Step;
 
-/* The registers that stand for all the rest in a picture. */
+/* The few registers that stand for all the rest in a picture. */
 typedef enum {
   REG_PC,
   REG_SP,
@@ -44,25 +57,30 @@ typedef enum {
   SHOWN_REGISTERS
 } ShownRegister;
 
-/* Where some of a waiting task's registers are kept. */
+/* A structure in which some of a waiting task's registers are kept. */
 typedef struct {
   const char *name;
-  int container, bytes;
-  ShownRegister first, last;
-} Home;
+  const char *container; /* What it is a part of. */
+  int size_bytes;        /* The vector state's size is a setting, and is not given here. */
+  bool holds[SHOWN_REGISTERS];
+} SaveArea;
+
+enum { MAX_SAVE_AREAS = 4 };
 
 typedef struct {
-  const Step *steps; /* Ends with RESUME. */
+  const char *name;
+  const Step *steps; /* Ends with ACTION_RESUME. */
   Tagging tagging;   /* The usual one. */
   bool kernel_table; /* The kernel always has a page table of its own. */
   int vector_bytes;
-  bool calls_discard_vectors; /* A system call keeps only those bytes of a larger state: SVE. */
+  bool calls_discard_vectors; /* A system call keeps only `vector_bytes` of a larger state: SVE. */
   const char *table_register;
-  const char *latch[2]; /* Where the hardware puts the PC on an interrupt, and on a call. */
+  EntryName latch; /* Where the hardware puts the PC on entry. */
   const char *registers[SHOWN_REGISTERS];
-  const char *containers[2];
-  Home homes[5]; /* Ends with a NULL name. */
+  SaveArea areas[MAX_SAVE_AREAS + 1]; /* Ends with a NULL name. */
 } Arch;
 
-extern const char *const arch_names[];
-extern const Arch archs[];
+extern const Arch arch_textbook, arch_arm64, arch_x86_64, arch_xv6;
+extern const Arch *const archs[]; /* Ends with NULL. */
+
+bool arch_has(const Arch *arch, Action action);

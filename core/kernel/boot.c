@@ -1,55 +1,95 @@
-#include "core/kernel/kernel.h"
-#include "core/sim/sim.h"
+#include "core/kernel/boot.h"
 
-Time disturbance_after(Sim *sim, const Core *core, const Disturbance *disturbance) {
-  if (!disturbance->lasts || !(disturbance->cores >> core->id & 1)) return NEVER;
-  return core->time + 1 + sim_random_time(&sim->random, disturbance->every);
-}
+#include "core/kernel/interrupts.h"
+#include "core/kernel/sched/balance.h"
+#include "core/kernel/sched/core.h"
 
-void kernel_install(Sim *sim, Core *core, Task *task) {
-  core->current = core->stack_owner = core->outgoing = core->incoming = task;
-  core->registers = task->saved;
-  task->state = RUNNING;
-  task->on_core = true;
-  core->picked_deadline_ns = task->deadline_ns;
-  if (!in_user_space(task)) return;
-  core->registers_owner = core->vector_owner = task;
-  core->vector_live = true;
-  task->vector_core = core->id;
-  core->last_user_space = task->spec->space;
-  core->last_protected = task->spec->protect;
-  tags_switch(&sim->tags, core->id, task->spec->space);
-}
-
-static void start_blocked(Sim *sim, Task *task) {
-  task->call = &task->spec->program.ops[0];
-  task->saved.pc = 1;
-  task->entry = BY_CALL;
-  task->state = BLOCKED;
-  TaskList *waiters = &sim->channels[task->call->target].waiters;
-  list_insert(waiters, waiters->last, task);
-}
-
-void kernel_boot(Sim *sim) {
-  const Scenario *scenario = sim->scenario;
-  for (Task *task = sim->tasks; task->spec; task++) {
-    Core *core = scheduler_place(sim, task);
-    task->core = core->id;
-    if (task->spec->blocked) {
-      start_blocked(sim, task);
-      continue;
-    }
-    queue_admit(sim, core, task);
-    if (core->current != core->idle) continue;
-    queue_remove(core, task);
-    kernel_install(sim, core, task);
+static void create_tasks(Kernel *kernel, Arena *arena) {
+  const Workload *workload = kernel->workload;
+  size_t entity_bytes = kernel->config->sched_class->entity_bytes;
+  char *entities = arena_allocate(arena, workload->task_count, entity_bytes);
+  kernel->tasks =
+      arena_allocate(arena, workload->task_count + (size_t)kernel->core_count, sizeof(Task));
+  for (size_t id = 0; id < workload->task_count; id++) {
+    const TaskSpec *spec = &workload->tasks[id];
+    kernel->tasks[id] = (Task){
+        .spec = spec,
+        .id = (int)id,
+        .affinity = spec->affinity,
+        .sched_entity = entities + id * entity_bytes,
+        .saved = {.registers = spec->registers, .fpu_core = NO_CORE},
+    };
   }
-  for (Core *core = sim->cores; core < sim->cores + scenario->cores; core++) {
-    if (core->current == core->idle) kernel_install(sim, core, core->idle);
-    for (int action = 0; action < ACTIONS; action++) core->path[action] = NOT_TAKEN;
-    core->next_steal = disturbance_after(sim, core, &scenario->steal);
-    core->next_interrupt = disturbance_after(sim, core, &scenario->interrupts);
-    core->picked = true;
-    scheduler_arm_timer(sim, core);
+}
+
+/* A core always has something to run: when there is nothing else, its own idle task. */
+static void create_core(Kernel *kernel, int id, Arena *arena) {
+  int idle_id = (int)kernel->workload->task_count + id;
+  Task *idle = &kernel->tasks[idle_id];
+  *idle = (Task){.id = idle_id, .state = TASK_RUNNING, .core = id};
+
+  size_t predictor_entries = (size_t)kernel->machine->predictor_entries;
+  void *policy_state = arena_allocate(arena, 1, kernel->config->sched_class->state_bytes);
+  kernel->cores[id] = (Core){
+      .id = id,
+      .clock = &kernel->engine->clocks[id],
+      .cpu = {.stack_owner = idle,
+              .predictor = arena_allocate(arena, predictor_entries, sizeof(Prediction))},
+      .current = idle,
+      .idle = idle,
+      .rq = {.config = kernel->config, .curr = idle, .policy_state = policy_state},
+      .trip = {.prev = idle, .next = idle, .call = NO_CALL},
+  };
+}
+
+/* Leaves the core as a switch to the task would have, but at no cost. */
+static void start_running(Kernel *kernel, Core *core, Task *task) {
+  set_next_task(kernel, core, task);
+  core->current = task;
+  core->trip.prev = task;
+  core->trip.next = task;
+  core->cpu.stack_owner = task;
+  core->cpu.registers = task->saved.registers;
+  if (!task_has_user_mode(task)) return;
+  core->fpu = (Fpu){.owner = task, .live = true};
+  task->saved.fpu_core = core->id;
+  core->last_process = (LastProcess){.space = task->spec->space, .protect = task->spec->protect};
+  tags_switch(&kernel->tags, core->id, task->spec->space);
+}
+
+/* Leaves the task as its first operation would have, on finding the pipe empty. */
+static void start_blocked(Kernel *kernel, Task *task) {
+  const Op *first = &task->spec->program.ops[0];
+  task->saved.entry = ENTRY_CALL;
+  task->saved.call.op = first;
+  task->saved.registers.pc = 1;
+  wait_on(kernel, task, &kernel->channels[first->target].waiters, 0);
+}
+
+static void start_task(Kernel *kernel, Task *task) {
+  Core *core = select_task_rq(kernel, task);
+  task->core = core->id;
+  if (task->spec->blocked) {
+    start_blocked(kernel, task);
+    return;
   }
+  enqueue_task(kernel, core, task, 0);
+  if (task_is_idle(core->current)) start_running(kernel, core, task);
+}
+
+void kernel_boot(Kernel *kernel, Arena *arena) {
+  const Workload *workload = kernel->workload;
+  const KernelConfig *config = kernel->config;
+  int cores = kernel->engine->core_count;
+  kernel->core_count = cores;
+  kernel->cores = arena_allocate(arena, (size_t)cores, sizeof(Core));
+  kernel->channels = arena_allocate(arena, workload->symbols.channel_count, sizeof(Channel));
+  kernel->bandwidths = arena_allocate(arena, workload->group_count, sizeof(Bandwidth));
+  tags_init(&kernel->tags, config->tagging, config->asid_bits, config->pti, cores, workload->spaces,
+            arena);
+
+  create_tasks(kernel, arena);
+  for (int id = 0; id < cores; id++) create_core(kernel, id, arena);
+  for (size_t id = 0; id < workload->task_count; id++) start_task(kernel, &kernel->tasks[id]);
+  for (int id = 0; id < cores; id++) interrupts_start(kernel, &kernel->cores[id]);
 }

@@ -1,50 +1,90 @@
-/* The kernel, as the simulator and its own parts call it. docs/model.md says what is left out. */
+/* The kernel's state, and the few things that all of its parts do.
+ *
+ *   trip.h       a trip through the kernel, made of the steps in entry.h, switch.h and fpu.h
+ *   sched/       who runs next, and where
+ *   syscall.h    system calls, with pipe.h and mutex.h
+ *   mmu.h        address spaces and the TLB, with tags.h
+ *   interrupts.h the timer, devices and the hypervisor
+ *   idle.h       a core with nothing to do
+ *
+ * docs/tour.md follows one switch through them, and docs/model.md says what is left out. */
 #pragma once
 
-#include "core/sim/state.h"
+#include "core/kernel/core.h"
 
-/* boot.c: each core starts in user mode, in the first task placed on it. */
-void kernel_boot(Sim *sim);
-void kernel_install(Sim *sim, Core *core, Task *task);
-Time disturbance_after(Sim *sim, const Core *core, const Disturbance *disturbance);
+/* A pipe or a lock. */
+typedef struct {
+  TaskList waiters;
+  int64_t available; /* The items in a pipe. */
+  Task *holder;      /* Of a lock. */
+  Time held_since;
+} Channel;
 
-/* path.c: a trip through the kernel, one of the architecture's steps at a time. */
-void path_enter(Sim *sim, Core *core, Entry entry); /* Takes the first step too. */
-void path_step(Sim *sim, Core *core);
-bool path_can_take(const Scenario *scenario, Action action); /* False if settings rule it out. */
-int path_vector_bytes(const Kernel *kernel, const Task *task);
+/* A group's use of its CPU quota. */
+typedef struct {
+  Time used, period_end;
+} Bandwidth;
 
-/* mmu.c: address spaces and the TLB. */
-Context kernel_user_context(const Sim *sim, const Core *core);
-bool mmu_switch(Sim *sim, Core *core, SpaceId space); /* False if nothing had to change. */
-void mmu_swap_table(Sim *sim, Core *core);            /* To or from the kernel's own. */
-void mmu_touch_kernel(Sim *sim, Core *core);
-void mmu_invalidate(Sim *sim, Core *core);
+/* First-level TLB entries that flushes have dropped, by what the flush was for. */
+typedef struct {
+  uint64_t by_switch[TAG_REASONS];
+  uint64_t by_isolation, by_invalidation;
+} DroppedEntries;
 
-/* calls.c: system calls, pipes and locks. */
-void call_begin(Sim *sim, Core *core, const Op *op);
-void call_handle(Sim *sim, Core *core);
-void channel_give(Sim *sim, Core *waker, int channel, int64_t amount);
+typedef struct {
+  uint64_t switches; /* Counted at the pick. */
+  uint64_t turns;    /* The switches that are complete. */
+  uint64_t calls, barriers, tlb_flushes;
+  DroppedEntries dropped;
+  Time longest_lock_hold;
+  int most_lock_waiters;
+} KernelStats;
 
-/* queue.c: one core's run queue, in the order that round robin or EEVDF wants it. */
-void list_insert(TaskList *list, Task *after, Task *task); /* After NULL is first. */
-void list_remove(TaskList *list, Task *task);
-void queue_add(Sim *sim, Core *core, Task *task);
-void queue_admit(Sim *sim, Core *core, Task *task); /* One that was asleep, or elsewhere. */
-void queue_remove(Core *core, Task *task);
-Task *queue_best(Sim *sim, const Core *core);
-bool queue_charge(const Sim *sim, Core *core, Time ran); /* True if the slice is used up. */
-bool queue_favour(Sim *sim, Core *core, Task *woken);    /* True if it should run at once. */
+/* What the kernel did in the latest event. The kernel only writes this. */
+typedef struct {
+  const Step *step;
+  bool voluntary;
+  TagChange tag_change;
+  int tlb_flushes, tlb_dropped, pages_touched;
+} KernelEvent;
 
-/* deadlines.c: EEVDF's index. Inserting returns the task that comes just before, if any. */
-Task *deadlines_insert(Task **root, Task *task);
-void deadlines_remove(Task **root, const Task *task);
+typedef struct {
+  const KernelConfig *config;
+  const Machine *machine;
+  const Workload *workload;
+  Engine *engine;
+  Memory *memory; /* NULL if no task uses any. */
+  uint64_t random;
 
-/* scheduler.c: decisions across cores. */
-Core *scheduler_place(Sim *sim, const Task *task);
-void scheduler_wake(Sim *sim, Task *task, Time time);
-void scheduler_tick(Sim *sim, Core *core);
-Task *scheduler_pick(Sim *sim, Core *core);
-void scheduler_release(Sim *sim, Core *core, Task *outgoing);
-void scheduler_arm_timer(Sim *sim, Core *core);
-void scheduler_idle(Sim *sim, Core *core);
+  int core_count;
+  Core *cores;
+  Task *tasks; /* The workload's, then each core's idle task. */
+  Channel *channels;
+  Bandwidth *bandwidths; /* By group. */
+  Tags tags;
+
+  KernelStats stats;
+  KernelEvent event;
+} Kernel;
+
+static inline Time cost_of(const Kernel *kernel, Cost cost) { return kernel->machine->costs[cost]; }
+
+/* The core's present task and call, doing something for the given cause. */
+static inline Activity activity_of(const Core *core, Cause cause) {
+  int task = task_is_idle(core->current) ? NO_TASK : core->current->id;
+  return (Activity){.task = task, .cause = (int16_t)cause, .call = (int16_t)core->trip.call};
+}
+
+/* The core spends some time. */
+static inline void charge(Kernel *kernel, Core *core, Cause cause, Time time) {
+  engine_charge(kernel->engine, core->id, activity_of(core, cause), time);
+}
+
+/* Every change of state goes through here, so that the timeline sees it. */
+static inline void set_task_state(Kernel *kernel, Task *task, TaskState state, Time time) {
+  task->state = state;
+  if (state == TASK_BLOCKED) task->stats.blocked_since = time;
+  Timeline *timeline = kernel->engine->timeline;
+  if (timeline && !task_is_idle(task))
+    timeline_mark_task(timeline, task->id, time, (TaskStatus){.state = state, .core = task->core});
+}

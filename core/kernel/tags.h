@@ -10,7 +10,7 @@
 typedef enum { TAGGING_NONE, TAGGING_PCID, TAGGING_ASID } Tagging;
 extern const char *const tagging_names[];
 
-enum { PCID_SLOTS = 6 };
+enum { PCID_SLOTS = 6, NO_SPACE = -1 };
 
 typedef struct {
   uint32_t generation, number; /* Generation 0 is none. */
@@ -27,7 +27,7 @@ typedef struct {
   Tag tag;   /* The kernel's. With isolation, user mode runs under tags_for_user's. */
   int slot, next_slot;
   struct {
-    int space; /* -1 when never used. */
+    int space; /* NO_SPACE until it is first used. */
     uint64_t tlb_generation;
   } slots[PCID_SLOTS];
   Asid active, reserved;
@@ -44,21 +44,25 @@ typedef struct {
   uint8_t *used; /* A bit for each ASID. */
 } Tags;
 
+/* What a switch found when it came to choose a tag. */
 typedef enum {
-  TAG_SAME,
-  TAG_KEPT,
-  TAG_NEW,
-  TAG_UNTAGGED,
-  TAG_STOLEN,
-  TAG_STALE,
-  TAG_ROLLOVER
+  TAG_SAME,     /* The address space is already loaded. */
+  TAG_KEPT,     /* It still has its tag, and its entries are good. */
+  TAG_NEW,      /* It takes a tag that nobody else has. */
+  TAG_UNTAGGED, /* There are no tags. */
+  TAG_STOLEN,   /* It takes another address space's slot. */
+  TAG_STALE,    /* Its mappings changed while it was away. */
+  TAG_ROLLOVER, /* The ASIDs have run out, and are being handed out afresh. */
+  TAG_REASONS
 } TagReason;
-extern const char *const tag_reason_names[];
+extern const char *const tag_reason_names[TAG_REASONS];
+
+typedef enum { FLUSH_NOTHING, FLUSH_TAG, FLUSH_EVERYTHING } FlushScope;
 
 typedef struct {
   TagReason reason;
-  enum { FLUSH_NOTHING, FLUSH_TAG, FLUSH_EVERYTHING } flush;
-  int displaced; /* The space whose slot was taken, or -1. */
+  FlushScope flush;
+  SpaceId displaced; /* Whose slot was stolen. */
 } TagChange;
 
 uint32_t tags_usable(int asid_bits, bool isolated); /* Must outnumber the cores. */

@@ -1,4 +1,4 @@
-/* Building one plot, in the form that web/charts/spec.ts draws.
+/* Building one plot, in the form that schemas/frame.schema.json draws.
  *
  * A chart has variants that the reader chooses between, and each variant is one plot with a
  * sentence that says what it shows. Begin a plot, add dots to it, write its sentence and end it. A

@@ -1,8 +1,8 @@
 /* The machine view's content: a comparison told as charts, each with one computed sentence.
  *
- * Charts are written in the form that web/charts/spec.ts draws, and web/machine/report.ts gives the
- * types of the rest. A point's "id" is its index in comparison_points. The caller deletes each
- * result. */
+ * Charts are written in the form that schemas/frame.schema.json draws, and
+ * schemas/report.schema.json gives the types of the rest. A point's "id" is its index in
+ * comparison_points. The caller deletes each result. */
 #pragma once
 
 #include "core/analysis/comparison.h"

@@ -1,52 +1,31 @@
-/* What a run leaves behind for views that show its past. It only grows, so snapshots leave it out.
- */
+/* What a run leaves behind for views that show its past. Snapshots leave it out. */
 #pragma once
 
-#include "core/sim/scenario.h"
+#include "core/sim/samples.h"
+#include "core/sim/warmth.h"
 
-enum { MAX_SEGMENTS = 1 << 22, MAX_SAMPLES = 1 << 20, MAX_POINTS = 4096, MAX_RESULTS = 256 };
-
-enum { NO_CALL = -1 };
-
-/* A stretch of one core's time. It lasts until the next begins. */
-typedef struct {
-  Time start;
-  int32_t task; /* -1 for none. */
-  int16_t cause;
-  int16_t call; /* The OpKind of the system call that this is part of, or NO_CALL. */
-} Segment;
-
-typedef struct {
-  Segment *segments;
-  size_t count;
-} Lane;
-
-/* The mean time of an access, over a batch or a pass. */
-typedef struct {
-  Time end;
-  int task, core;
-  int64_t accesses, walks;
-  uint64_t flushes; /* So far. */
-  double ns, solo_ns;
-} WarmthPoint;
-
+/* An arithmetic instruction, as it ran and as it would have under a faultless kernel. */
 typedef struct {
   int task, pc;
-  int64_t value, correct;
+  int64_t value, correct_value;
   int64_t acc, tmp; /* Afterwards. */
   bool acc_right, tmp_right;
 } InstructionResult;
 
+/* Enough for the two longest programs that a picture can list, short of loops. */
+enum { MAX_INSTRUCTION_RESULTS = 2 * MAX_PROGRAM_OPS };
+
 typedef struct {
-  bool keeps_lanes;
-  Lane lanes[MAX_CORES];
-  size_t segment_count;
-  Time lanes_end;     /* Where MAX_SEGMENTS was reached, or 0. */
-  double *samples_ns; /* From `stop` and `reply`. */
-  WarmthPoint *points;
+  Samples samples;
+  WarmthCurve warmth;
   InstructionResult *results;
-  size_t sample_count, point_count, result_count;
+  size_t result_count;
 } History;
 
-void history_mark(History *history, int core, Segment segment);
-void history_free(History *history);
+static inline History history_new(void) { return (History){.samples.group_size = 1}; }
+
+static inline void history_free(History *history) {
+  free(history->samples.ns);
+  free(history->warmth.points);
+  free(history->results);
+}

@@ -1,36 +1,46 @@
 /* One scenario's run, from start to end and, if wanted, back again.
  *
+ *   Run *run = run_new(scenario, options);
+ *   while (!run->done) run_advance(run, budget, &error);
+ *   run_seek(run, grain, step), and then read run->sim
+ *
  * Each distinct program first runs alone, which gives the ledger its baseline for refill. Then the
- * scenario runs once, leaving history and snapshots. After that any step is a short replay. */
+ * scenario runs once, leaving its history and snapshots. After that any step is a short replay. */
 #pragma once
 
 #include "core/sim/snapshots.h"
-#include "core/util/warnings.h"
 
 typedef struct {
-  bool seekable;   /* Keep snapshots and timelines. */
-  bool times_only; /* Leave out the solo runs, and book refill as useful. No time changes. */
-  bool never_skip; /* Make every pass. No count changes. */
+  bool seekable;         /* Keep snapshots and a timeline. */
+  bool times_only;       /* Leave out the baseline, and book refill as useful. No time changes. */
+  bool never_skip;       /* Make every pass. No count changes. */
+  size_t timeline_spans; /* The most to keep, if not TIMELINE_MAX_SPANS. */
 } RunOptions;
 
+/* A part of the timeline, replayed because the whole one is too coarse to show it. */
 typedef struct {
-  int task; /* The first with this program. */
-  SoloCost *costs;
-} Solo;
+  Timeline timeline;
+  Time from, to;
+} CloseUp;
 
 typedef struct {
   const Scenario *scenario;
   RunOptions options;
-  Arena arena, solo_arena, baselines;
-  Sim *sim, *solo_sim;
-  Solo *solos;
-  size_t solo_count, solos_started, tasks_prepared;
-  double solo_work; /* Of them all. */
+  Arena arena;
+  Sim *sim;
+  Baselines baselines;
+  bool planned; /* Every task has been given its baselines. */
+  uint64_t next_deadlock_check;
+
   History history;
   Snapshots snapshots;
-  Goal at; /* Of the last seek. */
+  Timeline timeline;
+  CloseUp close_up;
+  Goal position; /* Of the last seek. */
+  bool has_position;
+
   bool done;
-  uint64_t steps[MAX_GRAINS + 1]; /* These two are set when done. */
+  Steps steps; /* These two are the whole run's, once it is done. */
   Time elapsed;
   Warnings warnings; /* The scenario's and, once done, the run's own. */
 } Run;
@@ -38,8 +48,7 @@ typedef struct {
 Run *run_new(const Scenario *scenario, RunOptions options);
 void run_free(Run *run);
 
-/* Does about `budget` memory accesses' worth of work. Call until `done`, when `sim` is at the end.
- */
+/* Does about `budget` accesses' worth of work. Call until `done`, when `sim` is at the end. */
 bool run_advance(Run *run, uint64_t budget, Error *error);
 
 /* Where the run stands. */

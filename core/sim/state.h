@@ -1,191 +1,88 @@
 /* Everything that changes in a simulation. It all lives in one arena, so a snapshot is a copy. */
 #pragma once
 
-#include "core/hardware/memory.h"
-#include "core/hardware/predictor.h"
+#include "core/kernel/kernel.h"
+#include "core/sim/baseline.h"
 #include "core/sim/history.h"
-#include "core/sim/pass.h"
-#include "core/sim/scenario.h"
+#include "core/sim/meter.h"
+#include "core/sim/requests.h"
+#include "core/sim/skip.h"
+
+/* How far a task has got with an operation on memory. */
+typedef struct {
+  int64_t position, passes_done;
+  Spent unbooked; /* The accesses since the last that the ledger knows of. */
+
+  /* By operation. */
+  const Baseline *baselines; /* NULL if the run does not tell refill from useful work. */
+  uint8_t *passes_seen;      /* Counts no further than the baseline does. */
+} SweepProgress;
+
+/* The part of a task that the kernel never sees: what its program is in the middle of. */
+typedef struct {
+  Loops loops;
+  bool computing;
+  Time compute_left;
+  SweepProgress sweep;
+  Time stopwatch_start;
+  uint64_t random;
+  Registers correct; /* What a faultless kernel would have left it with. */
+  uint64_t laps, mispredictions;
+} UserTask;
+
+typedef struct {
+  uint64_t instructions;
+  uint64_t first_wrong; /* The first instruction that had a wrong result, from 1. */
+  uint64_t batches;     /* Of accesses. */
+  SampleTotals samples;
+} UserStats;
+
+/* What a program did in the latest event. */
+typedef struct {
+  int mispredictions;
+  Stretch stretch; /* The accesses that it made. */
+  Spent batch;     /* The accesses that were booked, and the refill in them. */
+  Refill refill;
+} UserEvent;
 
 typedef enum {
-  USEFUL,
-  MODE_SWITCH,
-  SYSTEM_CALL,
-  INTERRUPT,
-  SCHEDULER,
-  REGISTER_SAVE,
-  ADDRESS_SPACE,
-  TLB_REFILL,
-  CACHE_REFILL,
-  PREDICTOR,
-  WAKEUP,
-  MIGRATION,
-  STEAL,
-  IDLE,
-  CAUSES
-} Cause;
-extern const char *const cause_names[];
-
-typedef enum { READY, RUNNING, BLOCKED, THROTTLED, MOVING, EXITED } TaskState;
-typedef enum { BY_TICK, BY_DEVICE, BY_WAKEUP, BY_CALL } Entry; /* Why the kernel was entered. */
-
-/* What one operation's passes cost when its program runs alone: the running total at every
- * `stride` accesses. Later passes cost what the last here does. */
-enum { SOLO_PASSES = 4, SOLO_MARKS = 512 };
-typedef struct {
-  int64_t stride;
-  Spent (*marks)[SOLO_PASSES];
-} SoloCost;
-
-typedef struct Task {
-  const TaskSpec *spec; /* NULL for a core's idle task. */
-  int id;
-  TaskState state;
-  int core;      /* Where it runs, waits, or last ran. */
-  bool on_core;  /* Until its switch away is finished. */
-  bool wake_due; /* It was woken while on its way out. */
-  uint64_t affinity;
-  struct Task *next, *previous; /* In a run queue, or among a channel's waiters. */
-
-  Registers saved, correct; /* `correct` is what a faultless kernel would have left. */
-  Entry entry;
-  int vector_core; /* Where its FP state was last loaded. */
-  const Op *call;  /* The one that it is in. */
-
-  int64_t loops[MAX_LOOP_DEPTH];
-  Time compute_left;
-  int64_t position, passes_done;
-  uint8_t *passes_seen; /* By operation, up to SOLO_PASSES. */
-  const SoloCost *solo; /* By operation, or NULL. */
-  Spent unsettled;
-  Time lap_start;
-  uint64_t random;
-
-  int64_t vruntime_ns, deadline_ns;
-  uint64_t ticket;           /* Orders equal deadlines by arrival. */
-  struct Task *left, *right; /* In its core's index of deadlines. */
-  Time ready_since, waited, longest_wait, times[CAUSES];
-  uint64_t waits, voluntary, involuntary, migrations, laps, mispredictions;
-} Task;
+  END_NOT_YET,
+  END_TASKS_DONE, /* The last foreground task has exited. */
+  END_DURATION,
+  END_SWITCHES,
+  END_STALLED, /* Nothing is left that could ever happen. */
+} Ending;
 
 typedef struct {
-  Task *first, *last;
-  int count;
-} TaskList;
-
-typedef struct {
-  TaskList waiters;
-  int64_t available;
-  Task *holder; /* Of a lock. */
-  Time held_since;
-} Channel;
-
-enum { USER_MODE = -1, NOT_TAKEN = -1 };
-
-typedef struct {
-  int id;
-  bool halted, roused, computing;
-  bool vector_live; /* The FP registers are the current task's, and newer than its saved copy. */
-  Time time;        /* The ledger is charged up to here. */
-  Time due;         /* Of its next event. */
-  Task *current, *idle;
-  Registers registers;
-  Task *registers_owner, *vector_owner, *stack_owner;
-
-  int stage; /* The next of the architecture's steps, or USER_MODE. */
-  Entry entry;
-  Task *outgoing, *incoming; /* Of this trip through the kernel. They differ in a switch. */
-  bool need_resched, picked;
-  Time path[ACTIONS]; /* What each step of this trip cost, or NOT_TAKEN. */
-  SpaceId last_user_space;
-  bool last_protected;
-
-  TaskList queue;
-  Task *deadlines;
-  int64_t queue_weight, picked_deadline_ns;
-  __int128 queue_vruntime; /* Weighted sum. */
-  Time next_tick, next_steal, next_interrupt, turn_start, charged_until;
-  int instructions_left;
-  Prediction *predictor;
-} Core;
-
-typedef struct {
-  const char *name; /* Chooses the caption. */
-  unsigned happenings;
-  int core;
-  const Task *task, *other;
-  Time cost;
-  const Step *step;
-  const Op *op;
-  int64_t count; /* Accesses, mispredictions or dropped entries. */
-  bool flushed, voluntary;
-  TagChange tag;
-  Access access;
-  uint64_t line;
-  Spent spent, refill;
-} Event;
-
-typedef struct {
-  Time time;
-  int task;
-} Timer;
-
-typedef struct {
-  Time used, period_end;
-} Quota;
-
-/* How long one task has been sweeping with nothing else touching memory. */
-typedef struct {
-  const Task *task;
-  int passes;
-  Spent spent;
-  uint64_t counters[MAX_COUNTERS]; /* At the start of this pass. */
-} Streak;
-
-/* Steps so far in each grain. One more grain counts switches, for jumping to the next. */
-enum { SWITCH_GRAIN = MAX_GRAINS };
-
-typedef struct Sim {
   const Scenario *scenario;
-  History *history;   /* Written to when set. */
-  SoloCost *solo_out; /* Set in a solo run, which makes one task's memory accesses and no more. */
-  int settle_passes;  /* Zero if passes may not be skipped. */
-
-  uint64_t access_work;
-
-  Core *cores;
-  Task *tasks; /* The scenario's, then each core's idle task. */
-  Channel *channels;
-  Quota *quotas;
-  Timer *timers; /* A binary heap. */
-  int timer_count, foreground;
+  Engine engine;
   Memory memory;
-  Tags tags;
-  Streak streak;
-  uint64_t random, tickets;
-  struct {
-    uint64_t random;
-    Time time;
-  } arrival, answered; /* The same sequence twice: a reply answers the oldest open request. */
+  Kernel kernel;
 
-  Event event;
-  Time now, next_interval;
-  bool finished;
-  uint64_t steps[MAX_GRAINS + 1], events, work, skipped_passes;
-  Time ledger[CAUSES];
-  uint64_t switches, turns, calls, tlb_flushes, barriers, requests, replies, samples, points,
-      instructions;
-  uint64_t tlb_dropped; /* First-level entries lost to flushes. */
-  Time longest_hold;    /* Of any lock. */
-  int most_lock_waiters;
-  uint64_t first_wrong; /* The first instruction with a wrong result, from 1. */
+  UserTask *users; /* By task. */
+  Requests requests;
+  UserStats stats;
+  UserEvent event;
+  int foreground_left;
+  Ending ending;
+
+  /* The rest is for the reader, and changes nothing that is simulated. */
+  Steps steps;
+  Time next_interval;
+  Meter meter;
+  Skipper skipper;
+  History *history; /* Written to while it is set. */
 } Sim;
 
-static inline bool in_user_space(const Task *task) {
-  return task->spec && task->spec->space != KERNEL_SPACE;
-}
-static inline Time cost_of(const Sim *sim, Cost cost) { return sim->scenario->machine.costs[cost]; }
+static inline bool sim_finished(const Sim *sim) { return sim->ending != END_NOT_YET; }
 
-/* The ledger (ledger.c). `charge` moves a core's clock on, and is how time passes. */
-void charge(Sim *sim, Core *core, Cause cause, Time time);
-void book(Sim *sim, Core *core, Time start, Cause cause, Time time); /* Time already passed. */
+static inline UserTask *user_on(const Sim *sim, const Core *core) {
+  return &sim->users[core->current->id];
+}
+
+/* How far one event may take a sweep. */
+typedef struct {
+  Time horizon;      /* When something else in the machine is due. */
+  Time pause_after;  /* These two are where the reader wants to stop. */
+  uint64_t accesses; /* At least 1. */
+} Allowance;

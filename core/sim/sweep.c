@@ -1,145 +1,153 @@
-/* Passes over memory, and dividing their time into useful work and refill. */
-#include "core/kernel/kernel.h"
-#include "core/sim/sim.h"
+#include "core/sim/sweep.h"
 
-static void add_spent(Spent *total, Spent part) {
-  total->accesses += part.accesses;
-  total->walks += part.walks;
-  total->tlb_time += part.tlb_time;
-  total->cache_time += part.cache_time;
-}
+#include "core/kernel/interrupts.h"
+#include "core/kernel/mmu.h"
 
-/* What the pass had cost by this position in the solo run. */
-static Spent solo_spent(const Task *task, int pc, int64_t position) {
-  const SoloCost *solo = &task->solo[pc];
-  int pass = MIN(task->passes_seen[pc], SOLO_PASSES - 1);
-  int64_t mark = position / solo->stride, past = position % solo->stride;
-  Spent low = solo->marks[mark][pass], high = solo->marks[mark + (past > 0)][pass];
-  double part = past ? (double)past / (double)(high.accesses - low.accesses) : 0;
-  return (Spent){position, 0, low.tlb_time + (Time)(part * (double)(high.tlb_time - low.tlb_time)),
-                 low.cache_time + (Time)(part * (double)(high.cache_time - low.cache_time))};
-}
-
-/* How much longer than alone the accesses up to `position` took. */
-static Spent refill_in(const Task *task, int pc, int64_t position, Spent spent) {
-  if (!task->solo) return (Spent){0};
-  Spent from = solo_spent(task, pc, position - spent.accesses), to = solo_spent(task, pc, position);
-  return (Spent){spent.accesses, 0, MAX(spent.tlb_time - (to.tlb_time - from.tlb_time), 0),
-                 MAX(spent.cache_time - (to.cache_time - from.cache_time), 0)};
-}
-
-static void mark_solo(const SoloCost *solo, int pass, int64_t position, Spent spent) {
-  int64_t mark = (position - 1) / solo->stride;
-  if (pass == SOLO_PASSES) return;
-  add_spent(&spent, solo->marks[mark][pass]);
-  for (; pass < SOLO_PASSES; pass++) solo->marks[mark + 1][pass] = spent;
-}
-
-void sweep_settle(Sim *sim, Core *core) {
-  Task *task = core->current;
-  Spent spent = task->unsettled;
-  if (!spent.accesses) return;
-  int pc = core->registers.pc;
-  Spent refill = refill_in(task, pc, task->position, spent);
-  Time total = spent.tlb_time + spent.cache_time, start = core->time - total,
-       lost = refill.tlb_time + refill.cache_time;
-  book(sim, core, start, TLB_REFILL, refill.tlb_time);
-  book(sim, core, start + refill.tlb_time, CACHE_REFILL, refill.cache_time);
-  book(sim, core, start + lost, USEFUL, total - lost);
-  task->unsettled = (Spent){0};
-  sim->event.spent = spent;
-  sim->event.refill = refill;
-
-  if (sim->solo_out) mark_solo(&sim->solo_out[pc], task->passes_seen[pc], task->position, spent);
-  if (sim->points == MAX_POINTS) return;
-  sim->points++;
-  double accesses = (double)spent.accesses;
-  WarmthPoint point = {core->time,
-                       task->id,
-                       core->id,
-                       spent.accesses,
-                       spent.walks,
-                       sim->tlb_flushes,
-                       in_ns(total) / accesses,
-                       in_ns(total - lost) / accesses};
-  if (sim->history) APPEND(sim->history->points, sim->history->point_count, point);
-}
-
-static void make_accesses(Sim *sim, Core *core, const Op *op, Time horizon, int64_t last) {
-  const Scenario *scenario = sim->scenario;
-  Task *task = core->current;
-  Pass pass = {op, op->kind == OP_TRACE ? &scenario->symbols.traces[op->target] : NULL,
-               op->shared ? 0 : task->spec->first_page, scenario->seed, !scenario->kernel.flush};
-  Stretch stretch = pass_advance(&sim->memory, kernel_user_context(sim, core), &pass,
-                                 task->position, last, horizon - core->time);
-  add_spent(&task->unsettled, stretch.spent);
-  add_spent(&sim->streak.spent, stretch.spent);
-  sim->event.access = stretch.last;
-  sim->event.line = stretch.last_virtual_line;
-  sim->event.count = stretch.spent.accesses;
-  sim->event.cost = stretch.last.tlb_time + stretch.last.cache_time;
-  task->position += stretch.spent.accesses;
-  core->time += stretch.spent.tlb_time + stretch.spent.cache_time;
-  sim->now = core->time - sim->event.cost; /* As if each access had been an event. */
-}
-
-/* Once passes are provably alike, books as many more as fit before the horizon. Always leaves the
- * last to be made. */
-static void skip_passes(Sim *sim, Core *core, const Op *op, Time horizon) {
-  Streak *streak = &sim->streak;
-  Task *task = core->current;
-  Time pass = streak->spent.tlb_time + streak->spent.cache_time;
-  bool alike = ++streak->passes > MAX(sim->settle_passes, SOLO_PASSES);
-  Time room = MIN(horizon, (Time)(2 * MAX_TIME_NS) * NS) - core->time - 1;
-  int64_t skipped =
-      alike && pass ? MAX(MIN(room / pass, op->passes - task->passes_done - 1), 0) : 0;
-
-  uint64_t *counters[MAX_COUNTERS];
-  for (int i = 0, count = memory_counters(&sim->memory, core->id, counters); i < count; i++) {
-    *counters[i] += (uint64_t)skipped * (*counters[i] - streak->counters[i]);
-    streak->counters[i] = *counters[i];
+/* The tasks' counts share one block, since a snapshot pays for each block that it copies. */
+void sweeps_init(Sim *sim, Arena *arena) {
+  const Workload *workload = &sim->scenario->workload;
+  if (!workload->uses_memory) return;
+  size_t ops = 0;
+  for (size_t id = 0; id < workload->task_count; id++) ops += workload->tasks[id].program.count;
+  uint8_t *passes_seen = arena_allocate(arena, ops, sizeof(uint8_t));
+  for (size_t id = 0; id < workload->task_count; id++) {
+    sim->users[id].sweep.passes_seen = passes_seen;
+    passes_seen += workload->tasks[id].program.count;
   }
-  Spent refill =
-      skipped ? refill_in(task, core->registers.pc, op->amount, streak->spent) : (Spent){0};
-  charge(sim, core, TLB_REFILL, skipped * refill.tlb_time);
-  charge(sim, core, CACHE_REFILL, skipped * refill.cache_time);
-  charge(sim, core, USEFUL, skipped * (pass - refill.tlb_time - refill.cache_time));
-  task->passes_done += skipped;
-  sim->skipped_passes += (uint64_t)skipped;
-  streak->spent = (Spent){0};
+}
+
+/* Booking */
+
+static Refill refill_in(const Sim *sim, const Core *core, int64_t position, Spent spent) {
+  const SweepProgress *sweep = &user_on(sim, core)->sweep;
+  if (!sweep->baselines) return (Refill){0};
+  int pc = core->cpu.registers.pc;
+  return baseline_refill(&sweep->baselines[pc], sweep->passes_seen[pc], position, spent);
+}
+
+/* Books the time up to the core's clock. Refill is really spread through it, but is drawn first. */
+static void book_accesses(Sim *sim, const Core *core, Time time, Refill refill) {
+  Engine *engine = &sim->engine;
+  Time start = core_time(core) - time;
+  engine_book(engine, core->id, start, activity_of(core, CAUSE_TLB_REFILL), refill.tlb_time);
+  start += refill.tlb_time;
+  engine_book(engine, core->id, start, activity_of(core, CAUSE_CACHE_REFILL), refill.cache_time);
+  start += refill.cache_time;
+  engine_book(engine, core->id, start, activity_of(core, CAUSE_USEFUL), core_time(core) - start);
+}
+
+static void record_batch(Sim *sim, const Core *core, Spent batch, Refill refill) {
+  sim->stats.batches++;
+  sim->event.batch = batch;
+  sim->event.refill = refill;
+  if (!sim->history) return;
+  WarmthPoint point = {
+      .task = core->current->id,
+      .core = core->id,
+      .end = core_time(core),
+      .first_batch = sim->stats.batches,
+      .last_batch = sim->stats.batches,
+      .flushes = sim->kernel.stats.tlb_flushes,
+      .spent = batch,
+      .refill_time = refill.tlb_time + refill.cache_time,
+  };
+  warmth_add(&sim->history->warmth, point);
+}
+
+void sweep_book(Sim *sim, Core *core) {
+  SweepProgress *sweep = &user_on(sim, core)->sweep;
+  Spent batch = sweep->unbooked;
+  if (batch.accesses == 0) return;
+  Refill refill = refill_in(sim, core, sweep->position, batch);
+  book_accesses(sim, core, spent_time(batch), refill);
+  record_batch(sim, core, batch, refill);
+  sweep->unbooked = (Spent){0};
+}
+
+/* Sweeping */
+
+/* Others have used the caches since the task last did. What they left is brought in only now, so
+ * that tasks with no data cost nothing to simulate. */
+static void catch_up(Sim *sim, const Core *core) {
+  int lines = memory_catch_up(&sim->memory, core->id, core->current->id);
+  meter_accesses(&sim->meter, (uint64_t)lines);
+  if (lines > 0) skipper_start_over(&sim->skipper);
+}
+
+static void make_accesses(Sim *sim, Core *core, const Op *op, int64_t stop, Time until) {
+  SweepProgress *sweep = &user_on(sim, core)->sweep;
+  Pass pass = pass_for(sim->scenario, core->current->spec, op);
+  Context context = mmu_user_context(&sim->kernel, core);
+  Stretch stretch =
+      pass_advance(&sim->memory, context, &pass, sweep->position, stop, until - core_time(core));
+  skipper_watch(&sim->skipper, core->current->id, sweep->position, stretch.spent);
+  meter_accesses(&sim->meter, (uint64_t)stretch.spent.accesses);
+  sweep->position += stretch.spent.accesses;
+  sweep->unbooked = spent_sum(sweep->unbooked, stretch.spent);
+  clock_advance(core->clock, spent_time(stretch.spent));
+
+  /* The event is told as its last access, as if each had been an event of its own. */
+  Time last_access_time = stretch.last.tlb_time + stretch.last.cache_time;
+  sim->event.stretch = stretch;
+  sim->engine.event.cost = last_access_time;
+  sim->engine.now = core_time(core) - last_access_time;
+}
+
+/* The last pass is always made, so that the operation ends in the usual way. */
+static void skip_passes(Sim *sim, Core *core, const Op *op, Time horizon) {
+  SweepProgress *sweep = &user_on(sim, core)->sweep;
+  Time past_any_limit = 2 * (Time)MAX_TIME_NS * NS;
+  Time room = MIN(horizon, past_any_limit) - core_time(core);
+  int64_t most = op->passes - sweep->passes_done - 1;
+  Skipped skipped = skipper_skip(&sim->skipper, &sim->memory, core->id, most, room);
+  if (skipped.passes == 0) return;
+
+  Refill refill = refill_in(sim, core, op->amount, skipped.each);
+  refill.tlb_time *= skipped.passes;
+  refill.cache_time *= skipped.passes;
+  Time time = skipped.passes * spent_time(skipped.each);
+  clock_advance(core->clock, time);
+  book_accesses(sim, core, time, refill);
+  sweep->passes_done += skipped.passes;
 }
 
 static void end_pass(Sim *sim, Core *core, const Op *op, Time horizon) {
-  Task *task = core->current;
-  uint8_t *seen = &task->passes_seen[core->registers.pc];
-  *seen += *seen < SOLO_PASSES;
-  task->position = 0;
-  if (++task->passes_done < (sim->solo_out ? MIN(op->passes, SOLO_PASSES) : op->passes)) {
-    if (sim->settle_passes) skip_passes(sim, core, op, horizon);
+  SweepProgress *sweep = &user_on(sim, core)->sweep;
+  int pc = core->cpu.registers.pc;
+  if (sweep->passes_seen[pc] < SOLO_PASSES - 1) sweep->passes_seen[pc]++;
+  sweep->position = 0;
+  sweep->passes_done++;
+  if (sweep->passes_done < op->passes) {
+    skip_passes(sim, core, op, horizon);
     return;
   }
-  task->passes_done = 0;
-  core->registers.pc++;
-  sim->streak.task = NULL;
+  sweep->passes_done = 0;
+  skipper_start_over(&sim->skipper);
+  core->cpu.registers.pc++;
 }
 
-void sweep_step(Sim *sim, Core *core, const Op *op, Time horizon, Pause pause) {
-  Task *task = core->current;
-  int foreign_lines = memory_catch_up(&sim->memory, core->id, task->id);
-  sim->work += (uint64_t)foreign_lines * sim->access_work;
-  if (sim->streak.task != task || foreign_lines) {
-    sim->streak.task = task;
-    sim->streak.passes = task->position ? -1 : 0; /* A part of a pass proves nothing. */
-  }
-  int64_t batch = sim->solo_out ? sim->solo_out[core->registers.pc].stride : sim->scenario->batch;
-  int64_t stop = batch ? MIN(op->amount, (task->position / batch + 1) * batch) : op->amount;
-  int64_t last = task->position + (int64_t)MIN(pause.accesses, (uint64_t)(stop - task->position));
-  make_accesses(sim, core, op, pause.time < horizon ? pause.time + 1 : horizon, last);
-  sim_emit(sim, "access", ON_ACCESS);
-  if (task->position < stop) return;
-  sweep_settle(sim, core);
-  sim_emit(sim, "access", ON_BATCH);
-  if (task->position < op->amount) return;
-  sim_emit(sim, "access", ON_PASS | ON_WORK);
+static int64_t end_of_batch(const Sim *sim, const Op *op, int64_t position) {
+  int64_t batch = sim->scenario->stepping.batch;
+  if (batch == 0) return op->amount;
+  return MIN((position / batch + 1) * batch, op->amount);
+}
+
+void sweep_step(Sim *sim, Core *core, const Op *op, Allowance allowance) {
+  const SweepProgress *sweep = &user_on(sim, core)->sweep;
+  int64_t batch_end = end_of_batch(sim, op, sweep->position);
+  uint64_t accesses = MIN(allowance.accesses, (uint64_t)(batch_end - sweep->position));
+  Time horizon = MIN(allowance.horizon, next_interrupt(&sim->kernel, core));
+  Time until = allowance.pause_after < horizon ? allowance.pause_after + 1 : horizon;
+
+  catch_up(sim, core);
+  make_accesses(sim, core, op, sweep->position + (int64_t)accesses, until);
+  engine_emit(&sim->engine, "access", ON_ACCESS);
+  if (sweep->position < batch_end) return;
+
+  sweep_book(sim, core);
+  engine_emit(&sim->engine, "access", ON_BATCH);
+  if (sweep->position < op->amount) return;
+
+  engine_emit(&sim->engine, "access", ON_PASS | ON_WORK);
   end_pass(sim, core, op, horizon);
 }

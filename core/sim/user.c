@@ -1,153 +1,201 @@
-/* A core in user mode: takes whatever interrupt is due, or runs its task's next operation. */
-#include "core/kernel/kernel.h"
-#include "core/sim/sim.h"
+#include "core/sim/user.h"
 
-static int64_t execute(const Op *op, Registers *registers) {
-  uint64_t acc = (uint64_t)registers->acc, tmp = (uint64_t)registers->tmp; /* So that they wrap. */
-  switch (op->kind) {
-  case OP_LOAD: return registers->tmp = op->amount;
-  case OP_SQUARE: return registers->tmp = (int64_t)(tmp * tmp);
-  case OP_ADD: return registers->acc = (int64_t)(acc + tmp);
-  default: return registers->acc = (int64_t)(acc * tmp);
+#include "core/kernel/interrupts.h"
+#include "core/kernel/mutex.h"
+#include "core/kernel/syscall.h"
+#include "core/sim/arithmetic.h"
+#include "core/sim/sweep.h"
+#include "core/util/text.h"
+
+void users_init(Sim *sim, Arena *arena) {
+  const Workload *workload = &sim->scenario->workload;
+  size_t tasks_and_idle_tasks = workload->task_count + (size_t)sim->scenario->cores;
+  sim->users = arena_allocate(arena, tasks_and_idle_tasks, sizeof(UserTask));
+  for (size_t id = 0; id < workload->task_count; id++) {
+    sim->users[id].correct = workload->tasks[id].registers;
+    sim->users[id].random = scramble(sim->scenario->seed ^ scramble(id + 1));
   }
+  sweeps_init(sim, arena);
 }
 
-static void run_instruction(Sim *sim, Core *core, const Op *op) {
-  Task *task = core->current;
-  InstructionResult result = {task->id, core->registers.pc, execute(op, &core->registers),
-                              execute(op, &task->correct)};
-  result.acc = core->registers.acc;
-  result.tmp = core->registers.tmp;
-  result.acc_right = result.acc == task->correct.acc;
-  result.tmp_right = result.tmp == task->correct.tmp;
-  sim->instructions++;
-  if (result.value != result.correct && !sim->first_wrong) sim->first_wrong = sim->instructions;
-  if (sim->history && sim->instructions <= MAX_RESULTS)
-    APPEND(sim->history->results, sim->history->result_count, result);
-  if (sim->scenario->kernel.instructions) core->instructions_left--;
-  charge(sim, core, USEFUL, cost_of(sim, COST_INSTRUCTION));
-  sim_emit(sim, "instruction", ON_INSTRUCTION);
+static void advance_pc(Core *core) { core->cpu.registers.pc++; }
+
+/* The time of a compute or a sleep, which the program may leave to chance. */
+static Time time_of(const Op *op, UserTask *user) {
+  return op->pattern == PATTERN_RANDOM ? random_time(&user->random, op->amount) : op->amount;
 }
 
-static void run_branches(Sim *sim, Core *core, const Op *op) {
-  Task *task = core->current;
-  int wrong = predictor_run(core->predictor, sim->scenario->machine.predictor_entries,
-                            task->spec->space, (int)op->amount);
-  task->mispredictions += (uint64_t)wrong;
-  charge(sim, core, PREDICTOR, wrong * cost_of(sim, COST_MISPREDICT));
-  charge(sim, core, USEFUL, op->amount * cost_of(sim, COST_INSTRUCTION));
-  sim->work += (uint64_t)op->amount / 8;
-  sim->event.count = wrong;
-  sim_emit(sim, "branch", ON_BRANCH | ON_WORK);
-}
+/* Computing
+ *
+ * However long it lasts, this takes two events. The first only says when the core is next due. The
+ * time is charged at the second, because another core may cut it short by asking for a switch. */
 
-/* Computing is charged when it ends, because a wake-up from another core may cut it short. */
-static void start_computing(Core *core, const Op *op, Time until) {
-  Task *task = core->current;
-  if (!task->compute_left)
-    task->compute_left =
-        op->pattern == PATTERN_RANDOM ? sim_random_time(&task->random, op->amount) : op->amount;
-  core->computing = true;
-  core->due = MIN(core->time + task->compute_left, until);
+static void start_computing(Sim *sim, Core *core, const Op *op) {
+  UserTask *user = user_on(sim, core);
+  if (user->compute_left == 0) user->compute_left = time_of(op, user);
+  user->computing = true;
+  core->clock->due = MIN(core_time(core) + user->compute_left, next_interrupt(&sim->kernel, core));
 }
 
 static void stop_computing(Sim *sim, Core *core) {
-  Task *task = core->current;
-  sim->event.op = &task->spec->program.ops[core->registers.pc];
-  task->compute_left -= core->due - core->time;
-  charge(sim, core, USEFUL, core->due - core->time);
-  core->computing = false;
-  core->registers.pc += !task->compute_left;
-  sim_emit(sim, "compute", ON_WORK);
+  UserTask *user = user_on(sim, core);
+  Time ran = core->clock->due - core_time(core);
+  charge(&sim->kernel, core, CAUSE_USEFUL, ran);
+  user->compute_left -= ran;
+  user->computing = false;
+  sim->engine.event.op = &core->current->spec->program.ops[core->cpu.registers.pc];
+  engine_emit(&sim->engine, "compute", ON_WORK);
+  if (user->compute_left == 0) advance_pc(core);
+}
+
+static void run_branches(Sim *sim, Core *core, const Op *op) {
+  Kernel *kernel = &sim->kernel;
+  int wrong = predictor_run(core->cpu.predictor, kernel->machine->predictor_entries,
+                            core->current->spec->space, (int)op->amount);
+  charge(kernel, core, CAUSE_PREDICTOR, wrong * cost_of(kernel, COST_MISPREDICT));
+  charge(kernel, core, CAUSE_USEFUL, op->amount * cost_of(kernel, COST_INSTRUCTION));
+  user_on(sim, core)->mispredictions += (uint64_t)wrong;
+  meter_branches(&sim->meter, op->amount);
+  sim->event.mispredictions = wrong;
+  engine_emit(&sim->engine, "branch", ON_BRANCH | ON_WORK);
+  advance_pc(core);
+}
+
+/* Measuring. These take no time. */
+
+static void record_sample(Sim *sim, Time sample) {
+  if (sim->history) samples_add(&sim->history->samples, sim->stats.samples.count, sample);
+  sample_totals_add(&sim->stats.samples, sample);
+}
+
+static void start_stopwatch(Sim *sim, Core *core) {
+  user_on(sim, core)->stopwatch_start = core_time(core);
+  advance_pc(core);
+}
+
+static void stop_stopwatch(Sim *sim, Core *core) {
+  UserTask *user = user_on(sim, core);
+  Time lap = core_time(core) - user->stopwatch_start;
+  record_sample(sim, lap);
+  user->laps++;
+  sim->engine.event.cost = lap;
+  engine_emit(&sim->engine, "lap", ON_LAP);
+  advance_pc(core);
 }
 
 static void reply(Sim *sim, Core *core, const Op *op) {
-  for (int i = 0; i < op->amount && sim->replies < sim->requests; i++, sim->replies++) {
-    sim->answered.time += sim_random_time(&sim->answered.random, sim->scenario->arrivals.gap);
-    sim_sample(sim, core->time - sim->answered.time);
+  RequestStream *replies = &sim->requests.replies;
+  for (int i = 0; i < op->amount && replies->count < sim->requests.arrivals.count; i++) {
+    Time arrival = stream_next_arrival(replies, sim->scenario->workload.arrivals.mean_gap);
+    record_sample(sim, core_time(core) - arrival);
+    replies->count++;
   }
-  core->current->laps += (uint64_t)op->amount;
-  sim_emit(sim, "reply", ON_LAP);
+  user_on(sim, core)->laps += (uint64_t)op->amount;
+  engine_emit(&sim->engine, "reply", ON_LAP);
+  advance_pc(core);
 }
 
-/* Loops take no time, so they are passed before looking for interrupts. */
-static const Op *next_op(const Sim *sim, Core *core) {
+/* System calls */
+
+static void make_syscall(Sim *sim, Core *core, const Op *op) {
+  Syscall call = {.op = op};
+  if (op->kind == OP_SLEEP) call.sleep_time = time_of(op, user_on(sim, core));
+  advance_pc(core);
+  syscall_begin(core, call);
+}
+
+static void finish_in_user_mode(Sim *sim, Core *core) {
+  charge(&sim->kernel, core, CAUSE_USEFUL, cost_of(&sim->kernel, COST_INSTRUCTION));
+  advance_pc(core);
+}
+
+/* If it has to wait, the PC stays here, so that the task tries again when it is woken. */
+static void lock(Sim *sim, Core *core, const Op *op) {
+  if (mutex_trylock(core, &sim->kernel.channels[op->target]))
+    finish_in_user_mode(sim, core);
+  else
+    syscall_begin(core, (Syscall){.op = op});
+}
+
+static bool refuse_unlock(const Sim *sim, const Core *core, const Op *op, Error *error) {
+  const Task *holder = sim->kernel.channels[op->target].holder;
+  return fail(error, "at %s, %s unlocks \"%s\", which %s holds. Only its holder may unlock a lock",
+              format_time(in_ns(core_time(core))).text, core->current->spec->name,
+              sim->scenario->workload.symbols.channels[op->target].name,
+              holder ? holder->spec->name : "no task");
+}
+
+static bool unlock(Sim *sim, Core *core, const Op *op, Error *error) {
+  Channel *mutex = &sim->kernel.channels[op->target];
+  if (mutex->holder != core->current) return refuse_unlock(sim, core, op, error);
+  mutex_release(&sim->kernel, core, mutex);
+  if (mutex->waiters.count == 0)
+    finish_in_user_mode(sim, core);
+  else
+    make_syscall(sim, core, op);
+  return true;
+}
+
+/* The last foreground task's exit ends the run, so its trip through the kernel is never made. */
+static void exit_task(Sim *sim, Core *core, const Op *op) {
   Task *task = core->current;
-  for (int *pc = &core->registers.pc;;) {
-    const Op *op = &task->spec->program.ops[*pc];
-    if (op->kind == OP_REPEAT) {
-      task->loops[op->depth] = sim->solo_out ? MIN(op->amount, SOLO_PASSES) : op->amount;
-      ++*pc;
-    } else if (op->kind == OP_AGAIN) {
-      *pc = --task->loops[op->depth] ? op->target : *pc + 1;
-    } else {
-      return op;
-    }
+  if (!task->spec->background) sim->foreground_left--;
+  if (task->spec->background || sim->foreground_left > 0) {
+    syscall_begin(core, (Syscall){.op = op});
+    return;
   }
+  set_task_state(&sim->kernel, task, TASK_EXITED, core_time(core));
+  sim->ending = END_TASKS_DONE;
 }
 
-static bool take_interrupt(Sim *sim, Core *core) {
-  const Scenario *scenario = sim->scenario;
-  bool slice_over = scenario->kernel.instructions && core->instructions_left == 0;
-  bool timer = core->time >= core->next_tick || slice_over,
-       device = core->time >= core->next_interrupt;
-  if (!timer && !device && !core->need_resched && core->time < core->next_steal) return false;
-  sweep_settle(sim, core);
-  if (core->time >= core->next_steal) {
-    charge(sim, core, STEAL, scenario->steal.lasts);
-    core->next_steal = disturbance_after(sim, core, &scenario->steal);
-    sim_emit(sim, "steal", ON_PHASE);
-  } else {
-    path_enter(sim, core, timer ? BY_TICK : device ? BY_DEVICE : BY_WAKEUP);
+/* Choosing what to do */
+
+static bool run_op(Sim *sim, Core *core, const Op *op, Allowance allowance, Error *error) {
+  sim->engine.event.op = op;
+  switch (op->kind) {
+  case OP_LOAD:
+  case OP_SQUARE:
+  case OP_ADD:
+  case OP_MUL: run_instruction(sim, core, op); break;
+  case OP_SWEEP:
+  case OP_TOUCH:
+  case OP_TRACE: sweep_step(sim, core, op, allowance); break;
+  case OP_COMPUTE: start_computing(sim, core, op); break;
+  case OP_BRANCH: run_branches(sim, core, op); break;
+  case OP_START: start_stopwatch(sim, core); break;
+  case OP_STOP: stop_stopwatch(sim, core); break;
+  case OP_REPLY: reply(sim, core, op); break;
+  case OP_LOCK: lock(sim, core, op); break;
+  case OP_UNLOCK: return unlock(sim, core, op, error);
+  case OP_EXIT: exit_task(sim, core, op); break;
+  default: make_syscall(sim, core, op); break;
   }
   return true;
 }
 
-static void run_op(Sim *sim, Core *core, const Op *op) {
-  Task *task = core->current;
-  if (op->kind <= OP_MUL) {
-    run_instruction(sim, core, op);
-  } else if (op->kind == OP_BRANCH) {
-    run_branches(sim, core, op);
-  } else if (op->kind == OP_START) {
-    task->lap_start = core->time;
-  } else if (op->kind == OP_STOP) {
-    task->laps++;
-    sim_sample(sim, core->time - task->lap_start);
-    sim->event.cost = core->time - task->lap_start;
-    sim_emit(sim, "lap", ON_LAP);
-  } else if (op->kind == OP_REPLY) {
-    reply(sim, core, op);
-  } else {
-    call_begin(sim, core, op);
-    return;
+/* A pending interrupt is taken between operations. But work that is complete at the very instant
+ * when one falls due has beaten it, and is timed before the task is made to wait. Likewise a task
+ * that has nothing left to do is not preempted on its way to the exit. */
+static bool interrupt_comes_first(const Sim *sim, const Core *core, const Op *op) {
+  Time due = next_interrupt(&sim->kernel, core);
+  switch (op->kind) {
+  case OP_EXIT: return false;
+  case OP_STOP:
+  case OP_REPLY: return due < core_time(core);
+  default: return due <= core_time(core);
   }
-  core->registers.pc++;
 }
 
-static void run_program(Sim *sim, Core *core, Time horizon, Pause pause) {
-  const Op *op = next_op(sim, core);
-  if (sim->solo_out && !op_uses_memory(op)) {
-    sim->finished = op->kind == OP_EXIT;
-    core->registers.pc++;
-    return;
-  }
-  if (op->kind != OP_EXIT && take_interrupt(sim, core)) return;
-  sim->event.op = op;
-  Time interrupt = MIN(core->next_tick, MIN(core->next_interrupt, core->next_steal));
-  if (op_uses_memory(op))
-    sweep_step(sim, core, op, MIN(horizon, interrupt), pause);
-  else if (op->kind == OP_COMPUTE)
-    start_computing(core, op, interrupt);
-  else
-    run_op(sim, core, op);
-}
-
-void user_step(Sim *sim, Core *core, Time horizon, Pause pause) {
-  if (core->current == core->idle)
-    scheduler_idle(sim, core);
-  else if (core->computing)
+bool user_step(Sim *sim, Core *core, Allowance allowance, Error *error) {
+  UserTask *user = user_on(sim, core);
+  if (user->computing) {
     stop_computing(sim, core);
-  else
-    run_program(sim, core, horizon, pause);
+    return true;
+  }
+  const Program *program = &core->current->spec->program;
+  const Op *op = program_next_op(program, &core->cpu.registers.pc, &user->loops, FOREVER);
+  if (!interrupt_comes_first(sim, core, op)) return run_op(sim, core, op, allowance, error);
+  sweep_book(sim, core);
+  take_interrupt(&sim->kernel, core);
+  return true;
 }

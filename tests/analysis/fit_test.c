@@ -1,8 +1,9 @@
 /* Machines of known shape are "probed" by the simulator, and the fit must find them again. */
 #include "core/analysis/comparison.h"
-#include "core/analysis/experiment.h"
+#include "core/analysis/trial.h"
 #include "core/formats/machine_file.h"
 #include "core/formats/scenario_file.h"
+#include "core/kernel/sched/class.h"
 #include "tests/support/test.h"
 #include <math.h>
 
@@ -67,17 +68,14 @@ static Machine read_machine(const cJSON *json) {
 
 static Rig rig_of(const Subject *subject) {
   cJSON *own = parse(subject->machine), *reported = parse(subject->reported);
-  Machine machine = read_machine(own);
-  Rig rig = {own, parse("{'slice': '1000 s'}"), 1 << machine.line_shift, 1 << machine.page_shift, 2,
-             20};
-  PUT(rig.kernel, {"arch", .text = json_text(reported, "arch", "")});
+  bool is_arm = strcmp(json_text(reported, "arch", ""), "arm64") == 0;
+  Rig rig = {read_machine(own),
+             kernel_config_default(is_arm ? &arch_arm64 : &arch_x86_64, default_sched_class, 1), 2,
+             20 * NS};
+  rig.kernel.slice = 1000000 * MS;
+  cJSON_Delete(own);
   cJSON_Delete(reported);
   return rig;
-}
-
-static void rig_free(Rig *rig) {
-  cJSON_Delete(rig->machine);
-  cJSON_Delete(rig->kernel);
 }
 
 /* The reader ignores the parameters that an experiment does not take. */
@@ -144,7 +142,7 @@ static double entries(CacheShape shape) { return (double)shape.sets * shape.ways
 static void check_recovery(const Subject *subject) {
   Rig rig = rig_of(subject);
   Comparison *comparison = probe_and_fit(subject, &rig);
-  Machine truth = read_machine(rig.machine), found = read_machine(comparison_machine(comparison));
+  Machine truth = rig.machine, found = read_machine(comparison_machine(comparison));
   assert_int_equal(found.levels, truth.levels);
   assert_int_equal(found.private_levels, truth.private_levels);
   /* Rows lie half an octave apart, which bounds how well a capacity can be known. */
@@ -169,7 +167,6 @@ static void check_recovery(const Subject *subject) {
   assert_int_equal(errors.count, 13);
   assert_true(errors.median < 0.05);
   comparison_close(comparison);
-  rig_free(&rig);
 }
 
 TEST(recovers_a_server_that_overstates_its_last_cache) { check_recovery(&server); }
@@ -202,14 +199,15 @@ TEST(sampling_agrees_with_simulating_every_line) {
   };
   Rig rig = rig_of(&server);
   for (size_t i = 0; i < COUNT(setups); i++) {
-    cJSON *json = experiment_scenario(&rig, setups[i], LIKELY);
+    cJSON *machine = parse(server.machine);
+    cJSON *json = experiment_file(&rig, setups[i], machine);
+    cJSON_Delete(machine);
     assert_true(number_at(json, "override", "sample") > 1);
     double sampled_ns = mean_over_placements_ns(json);
     cJSON_DeleteItemFromObject(json, "override");
     assert_within(sampled_ns, mean_over_placements_ns(json), 0.05);
     cJSON_Delete(json);
   }
-  rig_free(&rig);
 }
 
 static double ledger_share(const Rig *rig, Setup setup, const char *cause) {
@@ -231,7 +229,6 @@ TEST(a_ledger_adds_up_to_the_prediction_and_names_the_cause) {
   assert_true(ledger_share(&rig, (Setup){EXPERIMENT_SOLO, .bytes = 64 * KIB}, "useful") > 0.99);
   Setup cross = {EXPERIMENT_PINGPONG, .placement = PLACEMENT_CROSS};
   assert_true(ledger_share(&rig, cross, "wakeup") > 0.9);
-  rig_free(&rig);
 }
 
 int main(void) {

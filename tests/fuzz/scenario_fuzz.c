@@ -3,25 +3,26 @@
  * Two more keys stand for what a link or an attribute gives: "settings" turns knobs, and "scene"
  * names a built-in scene. */
 #include "core/describe/describe.h"
+#include "core/formats/trace_events.h"
 #include "core/scene/curve.h"
 #include "core/scene/frame.h"
+#include "core/sim/recording.h"
 #include <assert.h>
 #include <string.h>
 
 enum { SLICES = 8, SLICE_WORK = 4000, LARGEST_RUN_BYTES = 4 * MIB };
 
-static void ignore(void *context, const cJSON *json) { (void)context, (void)json; }
-
 static void check_ledger(const Run *run) {
   uint64_t total = 0; /* Many cores for an hour may wrap. */
-  for (int cause = 0; cause < CAUSES; cause++) total += (uint64_t)run->sim->ledger[cause];
+  for (int cause = 0; cause < CAUSES; cause++)
+    total += (uint64_t)run->sim->engine.ledger.total.by_cause[cause];
   assert(total == (uint64_t)run->elapsed * (uint64_t)run->scenario->cores);
 }
 
 static void step_about(Scene *scene, uint64_t *random) {
   Error error;
-  const Run *run = scene->variants[scene->selected].run;
-  int grains = run->scenario->grain_count;
+  Run *run = scene_selected_run(scene);
+  int grains = run->scenario->stepping.grain_count;
   for (int grain = 0; grain < grains; grain++) {
     uint64_t last = scene_steps(scene, grain);
     Position position = {grain, random_next(random) % (last + 1)};
@@ -33,8 +34,10 @@ static void step_about(Scene *scene, uint64_t *random) {
     scene_caption(scene, (Position){grain, random_next(random) % 2 * last}, &caption, &error);
     free(caption.data);
   }
-  cJSON_Delete(describe_timeline(run, 0, run->elapsed, 40));
-  if (run->history.segment_count < 100) describe_trace_events(run, ignore, NULL);
+  cJSON_Delete(describe_timeline(recording_window(run, 0, run->elapsed, 40), 0, run->elapsed, 40));
+  TraceEvents events = {0};
+  if (run->timeline.span_count < 100) recording_stream(run, trace_events_add, &events);
+  free(events.text.data);
 }
 
 static void chart(const Scene *scene) {

@@ -3,6 +3,8 @@
 
 #include "core/describe/describe.h"
 #include "core/formats/scenario_file.h"
+#include "core/formats/trace_events.h"
+#include "core/sim/recording.h"
 #include "tests/support/scenarios.h"
 #include <stdio.h>
 
@@ -48,8 +50,8 @@ static Run *finished(const Case *test, RunOptions options, uint64_t budget) {
 }
 
 static uint64_t any_step(Case *test, const Run *run, int *grain) {
-  *grain = (int)random_below(&test->random, (uint32_t)test->scenario->grain_count);
-  return random_below(&test->random, (uint32_t)run->steps[*grain] + 1);
+  *grain = (int)random_below(&test->random, (uint32_t)test->scenario->stepping.grain_count);
+  return random_below(&test->random, (uint32_t)run_last_step(run, *grain) + 1);
 }
 
 /* All that a reader is told, less the count of passes that were plotted. */
@@ -78,7 +80,7 @@ static void check_same_cache(const Case *test, const Cache *a, const Cache *b) {
 
 static void check_same_counts(const Case *test, const Run *a, const Run *b) {
   check_same_text(test, told(a, false), told(b, false));
-  for (int core = 0; test->scenario->uses_memory && core < test->scenario->cores; core++) {
+  for (int core = 0; scenario_uses_memory(test->scenario) && core < test->scenario->cores; core++) {
     const CoreMemory *x = &a->sim->memory.cores[core], *y = &b->sim->memory.cores[core];
     for (int level = 0; level < x->tlb.levels; level++)
       check_same_cache(test, &x->tlb.caches[level], &y->tlb.caches[level]);
@@ -87,21 +89,31 @@ static void check_same_counts(const Case *test, const Run *a, const Run *b) {
   }
 }
 
+static Time idle_tasks_time(const Timeline *timeline, int cause) {
+  Time time = 0;
+  for (const Lane *lane = timeline->cores; lane < timeline->cores + timeline->core_count; lane++)
+    for (size_t i = 0; i < lane->count; i++)
+      if (lane->spans[i].activity.task == NO_TASK && lane->spans[i].activity.cause == cause)
+        time += lane_span_end(timeline, lane, i) - lane->spans[i].start;
+  return time;
+}
+
 static uint64_t ledger_adds_up(Case *test) {
   Run *run = finished(test, (RunOptions){.seekable = true}, UINT64_MAX);
   const Scenario *scenario = test->scenario;
+  const Ledger *ledger = &run->sim->engine.ledger;
   Time total = 0;
   for (int cause = 0; cause < CAUSES; cause++) {
     Time by_task = 0;
-    for (size_t id = 0; id < scenario->task_count + (size_t)scenario->cores; id++) {
-      CHECK(test, run->sim->tasks[id].times[cause] >= 0);
-      by_task += run->sim->tasks[id].times[cause];
+    for (size_t id = 0; id < scenario->workload.task_count; id++) {
+      CHECK(test, ledger->by_task[id].by_cause[cause] >= 0);
+      by_task += ledger->by_task[id].by_cause[cause];
     }
-    CHECK(test, by_task == run->sim->ledger[cause]);
-    total += by_task;
+    CHECK(test, by_task + idle_tasks_time(&run->timeline, cause) == ledger->total.by_cause[cause]);
+    total += ledger->total.by_cause[cause];
   }
   CHECK(test, total == run->elapsed * scenario->cores);
-  uint64_t switches = run->sim->switches;
+  uint64_t switches = run->sim->kernel.stats.switches;
 
   for (int i = 0, grain; i < 3; i++) {
     uint64_t step = any_step(test, run, &grain);
@@ -120,11 +132,13 @@ static uint64_t ledger_adds_up(Case *test) {
 static void *whole_state(Run *run) {
   Sim kept = *run->sim;
   memset(&run->sim->event, 0, sizeof run->sim->event);
+  memset(&run->sim->engine.event, 0, sizeof run->sim->engine.event);
   char *bytes = allocate(run->arena.size_bytes, 1), *to = bytes;
   for (const Block *block = run->arena.blocks; block < run->arena.blocks + run->arena.count;
        to += block++->size)
     memcpy(to, block->data, block->size);
   run->sim->event = kept.event;
+  run->sim->engine.event = kept.engine.event;
   return bytes;
 }
 
@@ -162,7 +176,7 @@ static uint64_t skipping_changes_nothing(Case *test) {
   Run *skipping = finished(test, (RunOptions){0}, UINT64_MAX);
   Run *plodding = finished(test, (RunOptions){.never_skip = true}, UINT64_MAX);
   check_same_counts(test, skipping, plodding);
-  uint64_t skipped = skipping->sim->skipped_passes > 0;
+  uint64_t skipped = skipping->sim->skipper.skipped > 0;
   run_free(skipping);
   run_free(plodding);
   return skipped;
@@ -175,13 +189,13 @@ static uint64_t pausing_changes_nothing(Case *test) {
   check_same_counts(test, flat_out, paused);
   run_free(flat_out);
   run_free(paused);
-  return test->scenario->uses_memory;
+  return scenario_uses_memory(test->scenario);
 }
 
 static uint64_t wrong_translations(Case *test) {
   Run *run = finished(test, (RunOptions){.times_only = true}, UINT64_MAX);
   uint64_t wrong = 0;
-  for (int core = 0; test->scenario->uses_memory && core < test->scenario->cores; core++)
+  for (int core = 0; scenario_uses_memory(test->scenario) && core < test->scenario->cores; core++)
     wrong += run->sim->memory.cores[core].wrong_translations;
   CHECK(test, !wrong || !test->scenario->kernel.flush);
   run_free(run);
@@ -190,10 +204,73 @@ static uint64_t wrong_translations(Case *test) {
 
 static uint64_t registers_survive(Case *test) {
   Run *run = finished(test, (RunOptions){.times_only = true}, UINT64_MAX);
-  CHECK(test, run->sim->first_wrong == 0);
-  uint64_t instructions = run->sim->instructions;
+  CHECK(test, run->sim->stats.first_wrong == 0);
+  uint64_t instructions = run->sim->stats.instructions;
   run_free(run);
   return instructions;
+}
+
+/* Useful work is done only by a task whose own lane says that it is running, on that core. */
+static uint64_t lanes_agree(Case *test) {
+  Run *run = finished(test, (RunOptions){.seekable = true}, UINT64_MAX);
+  const Timeline *timeline = &run->timeline;
+  uint64_t checked = 0;
+  for (int core = 0; core < timeline->core_count; core++) {
+    const Lane *lane = &timeline->cores[core];
+    for (const Span *span = lane->spans; span < lane->spans + lane->count; span++) {
+      if (span->activity.cause != CAUSE_USEFUL) continue;
+      const Lane *own = &timeline->tasks[span->activity.task];
+      TaskStatus status = own->spans[lane_span_at(own, span->start)].status;
+      CHECK(test, status.state == TASK_RUNNING && status.core == core);
+      checked++;
+    }
+  }
+  for (int task = 0; task < timeline->task_count; task++) {
+    const Lane *own = &timeline->tasks[task];
+    CHECK(test, own->spans[own->count - 1].status.state == (int)run->sim->kernel.tasks[task].state);
+  }
+  run_free(run);
+  return checked;
+}
+
+static char *drawn(Run *run, Time from, Time to) {
+  enum { COLUMNS = 400 };
+  cJSON *json = describe_timeline(recording_window(run, from, to, COLUMNS), from, to, COLUMNS);
+  char *text = cJSON_PrintUnformatted(json);
+  cJSON_Delete(json);
+  return text;
+}
+
+static char *exported(Run *run) {
+  TraceEvents events = {0};
+  recording_stream(run, trace_events_add, &events);
+  return text_take(&events.text);
+}
+
+static uint64_t thinning_loses_no_detail(Case *test) {
+  Run *whole = finished(test, (RunOptions){.seekable = true}, UINT64_MAX);
+  Run *thinned = finished(test, (RunOptions){.seekable = true, .timeline_spans = 64}, UINT64_MAX);
+  bool was_thinned = thinned->timeline.resolution > TIMELINE_EXACT;
+  Time width = MIN(100 * thinned->timeline.resolution, whole->elapsed / 4);
+  for (int i = 0; was_thinned && i < 3; i++) {
+    Time from = random_below(&test->random, (uint32_t)(whole->elapsed / NS)) * NS;
+    check_same_text(test, drawn(whole, from, from + width), drawn(thinned, from, from + width));
+  }
+  check_same_text(test, exported(whole), exported(thinned));
+  run_seek(whole, 0, 2);
+  run_seek(thinned, 0, 2);
+  check_same_text(test, told(whole, true), told(thinned, true));
+  run_free(whole);
+  run_free(thinned);
+  return was_thinned;
+}
+
+TEST(a_tasks_lane_agrees_with_its_cores) {
+  assert_true(for_each_scenario(true, lanes_agree) > 1000);
+}
+
+TEST(a_thinned_timeline_zooms_and_exports_as_the_whole_one_does) {
+  assert_true(for_each_scenario(true, thinning_loses_no_detail) > 10);
 }
 
 TEST(the_ledger_adds_up_at_the_end_and_at_any_step) {
@@ -223,6 +300,8 @@ TEST(every_instruction_sees_its_own_tasks_registers) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_ledger_adds_up_at_the_end_and_at_any_step),
+      cmocka_unit_test(a_tasks_lane_agrees_with_its_cores),
+      cmocka_unit_test(a_thinned_timeline_zooms_and_exports_as_the_whole_one_does),
       cmocka_unit_test(back_then_forward_gives_the_same_whole_state),
       cmocka_unit_test(skipping_repeated_passes_changes_no_count),
       cmocka_unit_test(pausing_after_every_access_changes_no_count),

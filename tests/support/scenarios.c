@@ -176,8 +176,10 @@ char *random_scenario_text(uint64_t seed, bool flush) {
       "'traces': {'t': 'r 0 8\\nw 7c 8\\nr 7ffc1000 100\\nw 5000 4\\nr 80 1'},\n'tasks': [");
   for (int left = between(&writer, 1, 4); left > 0; left--) {
     add_group(&writer);
-    add(&writer, left > 1 ? ",\n" : "],\n");
+    add(&writer, ",\n");
   }
+  /* Somebody must write to every pipe, or its readers would be deadlocked. */
+  add(&writer, "{'background': true, 'program': 'forever (sleep 150us, write a, signal b)'}],\n");
   add_number(&writer, "'duration': ", 50000, 400000);
   add(&writer, "}\n");
   for (char *c = writer.text.data; *c; c++)

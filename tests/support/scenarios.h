@@ -3,5 +3,5 @@
 
 #include "core/util/basics.h"
 
-/* Each has a duration, so it ends even if its tasks deadlock. The caller frees the text. */
+/* Each has a duration, and none deadlocks. The caller frees the text. */
 char *random_scenario_text(uint64_t seed, bool flush);

@@ -1,6 +1,13 @@
 // The CPU between two tasks. Each register value is drawn once, wherever the copy that counts is.
 import { repeat } from "lit/directives/repeat.js";
-import type { Cpu, CpuView, RegisterValue, State, TaskState } from "../../build/generated/frame.ts";
+import type {
+  Cpu,
+  CpuView,
+  Register,
+  RegisterValue,
+  State,
+  TaskState,
+} from "../../build/generated/frame.ts";
 import { mix, type Palette, sizes, taskColor } from "../shared/palette.ts";
 import { stepper } from "./path.ts";
 import {
@@ -20,12 +27,11 @@ import {
 } from "./shapes.ts";
 import type { Box, Drawing, Marks, Tip, View } from "./view.ts";
 
-const VECTOR = 6;
-const banks = [
-  { name: "user registers", first: 0, last: 3 },
-  { name: "kernel registers", first: 4, last: 5 },
-  { name: "FP and vector", first: VECTOR, last: VECTOR },
-];
+const bankTitles: Record<Register["bank"], string> = {
+  user: "user registers",
+  kernel: "kernel registers",
+  vector: "FP and vector",
+};
 const HEADER = 44;
 const LABEL = 22;
 const GAP = 6;
@@ -56,24 +62,23 @@ class Column {
     this.y += LABEL;
   }
 
-  slots(owner: string, first: number, last: number) {
+  slots(owner: string, registers: Register[]) {
     const { chip, perRow, places, cpu, palette } = this.sheet;
     const left = this.box.x + (this.box.w - perRow * (chip.w + GAP) + GAP) / 2;
-    for (let register = first; register <= last; register++) {
-      const index = register - first;
+    for (const [index, register] of registers.entries()) {
       const slot = {
         ...chip,
-        w: register === VECTOR ? 2 * chip.w + GAP : chip.w,
+        w: register.bank === "vector" ? 2 * chip.w + GAP : chip.w,
         x: left + (index % perRow) * (chip.w + GAP),
         y: this.y + Math.floor(index / perRow) * (chip.h + GAP),
       };
-      places.set(`${owner} ${register}`, slot);
+      places.set(`${owner} ${cpu.registers.indexOf(register)}`, slot);
       this.marks.push(
         rect(slot, "none", { stroke: palette.faint, dashed: true, radius: 5 }),
-        text(slot.x + 6, slot.y + chip.h / 2, cpu.registers[register] ?? "", palette.muted),
+        text(slot.x + 6, slot.y + chip.h / 2, register.name, palette.muted),
       );
     }
-    this.y += Math.ceil((last - first + 1) / perRow) * (chip.h + GAP);
+    this.y += Math.ceil(registers.length / perRow) * (chip.h + GAP);
   }
 }
 
@@ -114,7 +119,10 @@ function drawTask(sheet: Sheet, box: Box, task: TaskState, index: number) {
     column.label(name, inUse ? "in use" : "", color.text, true);
     for (const home of cpu.homes.filter(({ container }) => container === name)) {
       column.label(home.name, home.bytes ? `${count(home.bytes)} B` : "");
-      column.slots(String(index), home.first, home.last);
+      column.slots(
+        String(index),
+        cpu.registers.filter((register) => cpu.homes[register.home] === home),
+      );
     }
     const outline = { x: box.x, y: top, w: box.w, h: column.y + 6 - top };
     column.y += 14;
@@ -138,14 +146,21 @@ function drawProcessor(sheet: Sheet, box: Box, state: State, floor: number) {
     sheet,
     Math.max(12, (box.w - sheet.perRow * (sheet.chip.w + GAP) + GAP) / 2),
   );
-  for (const { name, first, last } of banks.filter((bank) => bank.first < cpu.registers.length)) {
+  const banks = new Set(cpu.registers.map(({ bank }) => bank));
+  for (const bank of banks) {
     if (sheet.perRow === 1) column.y += LABEL + GAP; // Level with the slots that they move to.
-    column.label(cpu.registers.length > 4 ? name : "registers");
-    column.slots("cpu", first, last);
+    column.label(banks.size > 1 ? bankTitles[bank] : "registers");
+    column.slots(
+      "cpu",
+      cpu.registers.filter((register) => register.bank === bank),
+    );
   }
   if (cpu.latch) {
     column.label(`${cpu.latch} (by hardware)`);
-    column.slots("latch", 0, 0);
+    column.slots(
+      "latch",
+      cpu.registers.filter((register) => register.latched),
+    );
   }
   const bottom = Math.max(column.y + 8, floor);
   const marks = part("cpu", [
@@ -222,12 +237,11 @@ function drawValues(sheet: Sheet, before: Cpu | undefined, tasks: TaskState[], t
       const task = tasks[value.task] as TaskState;
       const color = taskColor(palette, task.colour);
       const box = placeOf(value);
-      const name = cpu.registers[value.register] ?? "";
+      const register = cpu.registers[value.register] as Register;
+      const { name } = register;
       const strong = value.place !== "home" || moves.has(value);
       const ink = strong ? color.onFill : color.text;
-      const home = cpu.homes.find(
-        ({ first, last }) => first <= value.register && value.register <= last,
-      );
+      const home = cpu.homes[register.home];
       const where = {
         cpu: "is in the CPU",
         latch: `is in ${cpu.latch}`,

@@ -1,7 +1,7 @@
 // Two programs' instructions in the order that the CPU ran them, either side of its registers.
 import type { Instruction, ProgramsView } from "../../build/generated/frame.ts";
 import { sizes, taskColor } from "../shared/palette.ts";
-import { badge, eachVariant, isNarrow, line, part, rect, text } from "./shapes.ts";
+import { badge, count, eachVariant, isNarrow, line, part, rect, text } from "./shapes.ts";
 import type { Marks, Tip, View } from "./view.ts";
 
 const [TOP, ROW, MAX_ROWS] = [46, 23, 20];
@@ -11,7 +11,7 @@ type Register = (typeof registers)[number];
 const written = (op: string): Register => (/^(add|mul)/.test(op) ? "acc" : "tmp");
 
 export const programs: View<ProgramsView> = (canvas) =>
-  eachVariant(canvas, 330, ({ view, state, history: { instructions } }, width) => {
+  eachVariant(canvas, 330, ({ view, state, final, history: { instructions } }, width) => {
     const { palette } = canvas;
     const done = state.totals.instructions;
     const size = isNarrow(width) ? sizes.tiny : sizes.small;
@@ -137,5 +137,14 @@ export const programs: View<ProgramsView> = (canvas) =>
         }),
       ),
     ];
-    return { height: TOP + shown.length * ROW + 2, tips, marks: part("programs", [headers, rows]) };
+    const bottom = TOP + shown.length * ROW + 2;
+    const isCut = final.totals.instructions > instructions.length;
+    const note = `Only the first ${count(instructions.length)} instructions are listed.`;
+    const footer =
+      isCut && text(width / 2, bottom + ROW / 2, note, palette.muted, { anchor: "middle" });
+    return {
+      height: isCut ? bottom + ROW : bottom,
+      tips,
+      marks: part("programs", [headers, rows, footer]),
+    };
   });

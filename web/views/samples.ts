@@ -12,17 +12,19 @@ import {
   time,
   timeScale,
 } from "./shapes.ts";
-import type { View } from "./view.ts";
+import type { Marks, View } from "./view.ts";
 
 export const samples: View = (canvas) => {
   const { palette } = canvas;
+  const barColor = mix(palette.paper, taskColor(palette, 0).fill, 0.55);
   // A few slow samples would flatten the rest, so the scale stops short and marks what it cuts.
   const tallest = Math.max(1, ...canvas.variants.flatMap(({ history }) => history.samples_ns));
   const typical = canvas.variants.map(({ final: { samples } }) =>
     Math.max(3 * samples.q3_ns, 1.5 * samples.mean_ns),
   );
   const max = Math.min(1.25 * tallest, Math.max(1, ...typical));
-  return eachVariant(canvas, 340, ({ state, history: { samples_ns } }, width) => {
+  return eachVariant(canvas, 340, ({ state, history }, width) => {
+    const { samples_ns, samples_per_bar } = history;
     const plot = { x: 52, y: 12, w: width - 56, h: 110 };
     const pitch = plot.w / Math.max(samples_ns.length, 1);
     const level = (ns: number) => plot.y + plot.h * (1 - Math.min(ns / max, 1));
@@ -34,14 +36,17 @@ export const samples: View = (canvas) => {
         h: level(0) - level(ns),
       }),
     );
-    const { count: taken, median_ns, mean_ns } = state.samples;
+    const { median_ns, mean_ns } = state.samples;
+    const taken = Math.ceil(state.samples.count / samples_per_bar);
     const rule = (ns: number, color: string, dashed: boolean) =>
       line(plot.x, level(ns), width, level(ns), color, { width: 1.5, dashed });
     const tell = (x: number) => {
       const index = Math.floor((x - plot.x) / pitch);
-      return samples_ns[index] === undefined
-        ? undefined
-        : `Sample ${count(index + 1)}: ${time(samples_ns[index])}.`;
+      const ns = samples_ns[index];
+      if (ns === undefined) return undefined;
+      if (samples_per_bar === 1) return `Sample ${count(index + 1)}: ${time(ns)}.`;
+      const first = index * samples_per_bar + 1;
+      return `One of the ${count(samples_per_bar)} samples from number ${count(first)}: ${time(ns)}.`;
     };
     const cut = samples_ns
       .slice(0, taken)
@@ -51,20 +56,19 @@ export const samples: View = (canvas) => {
     const marks = [
       timeScale(plot, max, palette),
       path(bars.slice(taken).join(""), palette.rule),
-      path(bars.slice(0, taken).join(""), mix(palette.paper, taskColor(palette, 0).fill, 0.55)),
+      path(bars.slice(0, taken).join(""), barColor),
       path(cut.join(""), taskColor(palette, 0).fill),
       taken && [rule(median_ns, palette.ink, false), rule(mean_ns, palette.accent, true)],
     ];
     const swatch = (color: string, dashed: boolean) =>
       line(0, 0, 12, 0, color, { width: 2, dashed });
-    const key = legend(
-      [
-        [swatch(palette.ink, false), `median ${taken ? time(median_ns) : ""}`],
-        [swatch(palette.accent, true), `mean ${taken ? time(mean_ns) : ""}`],
-      ],
-      width,
-      palette,
-    );
+    const keys: [Marks | string, string][] = [
+      [swatch(palette.ink, false), `median ${taken ? time(median_ns) : ""}`],
+      [swatch(palette.accent, true), `mean ${taken ? time(mean_ns) : ""}`],
+    ];
+    if (samples_per_bar > 1)
+      keys.push([barColor, `1 sample in ${count(samples_per_bar)} is drawn`]);
+    const key = legend(keys, width, palette);
     return arrange(
       [
         {

@@ -272,16 +272,14 @@ function drawTurns(
   const most = Math.max(1, ...batches.map((batch) => batch.accesses));
   const shapes = new Map<string, string>();
   const add = (fill: string, box: Box) => shapes.set(fill, (shapes.get(fill) ?? "") + boxPath(box));
-  const sofar = (batch: Batch, index: number) =>
-    index < state.totals.batches
-      ? batch
-      : index === state.totals.batches
-        ? view.now
-        : { accesses: 0, walks: 0 };
+  const sofar = (batch: Batch) => {
+    if (batch.first <= state.totals.batches) return batch;
+    return batch.first === state.totals.batches + 1 ? view.now : { accesses: 0, walks: 0 };
+  };
   const letters = batches.map((batch, index) => {
     const task = state.tasks[batch.task];
-    const color = taskColor(palette, task?.colour ?? batch.task);
-    const { accesses, walks } = sofar(batch, index);
+    const color = taskColor(palette, task?.colour ?? Math.max(batch.task, 0));
+    const { accesses, walks } = sofar(batch);
     const column = (value: number) => ({
       x: index * pitch,
       y: top + tall * (1 - value / most),
@@ -308,8 +306,10 @@ function drawTurns(
     const index = Math.floor(x / pitch);
     const batch = batches[index];
     if (!batch) return;
-    const { accesses, walks } = sofar(batch, index);
-    return `Turn ${index + 1}, ${state.tasks[batch.task]?.name}: ${accesses ? `${count(walks)} of ${count(accesses)} accesses missed` : "still to come"}.`;
+    const { accesses, walks } = sofar(batch);
+    const turns =
+      batch.last > batch.first ? `Turns ${batch.first} to ${batch.last}` : `Turn ${batch.first}`;
+    return `${turns}, ${state.tasks[batch.task]?.name ?? "other tasks"}: ${accesses ? `${count(walks)} of ${count(accesses)} accesses missed` : "still to come"}.`;
   };
   return {
     height: top + tall + 18,

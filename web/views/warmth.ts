@@ -1,4 +1,5 @@
 // The time of an access, batch by batch: what it takes alone, and the refill on top.
+import type { Batch } from "../../build/generated/frame.ts";
 import { mix, sizes, taskColor } from "../shared/palette.ts";
 import {
   arrange,
@@ -15,7 +16,19 @@ import {
   time,
   timeScale,
 } from "./shapes.ts";
-import type { Marks, View } from "./view.ts";
+import type { Box, Marks, View } from "./view.ts";
+
+/** Each batch is as wide as the time that it took, so that turns of one length look alike. */
+function layOut(batches: Batch[], plot: Box) {
+  const duration = (batch: Batch) => batch.accesses * batch.ns;
+  const total = batches.reduce((sum, batch) => sum + duration(batch), 0);
+  let right = plot.x;
+  return batches.map((batch) => {
+    const left = right;
+    right += plot.w * (total > 0 ? duration(batch) / total : 1 / batches.length);
+    return { batch, left, right };
+  });
+}
 
 export const warmth: View = (canvas) => {
   const { palette } = canvas;
@@ -28,46 +41,42 @@ export const warmth: View = (canvas) => {
   const plots = eachVariant(canvas, 380, ({ state, history: { batches } }, width) => {
     const plot = { x: 46, y: 8, w: width - 47, h: 130 };
     const floor = plot.y + plot.h;
-    const pitch = plot.w / Math.max(batches.length, 1);
+    const columns = layOut(batches, plot);
+    const hasBegun = (batch: Batch) => batch.first <= state.totals.batches;
     const layers = new Map<string, string>();
     const turns: Marks[] = [];
     const moves = batches.some(({ core }) => core !== batches[0]?.core);
-    let turnStart = 0;
-    batches.forEach((batch, index) => {
-      const task = state.tasks[batch.task] ?? { name: "", colour: batch.task };
-      const { fill } = taskColor(palette, task.colour);
-      const past = index < state.totals.batches;
+    let from = plot.x;
+    columns.forEach(({ batch, left, right }, index) => {
+      const task = state.tasks[batch.task];
+      const fill = task ? taskColor(palette, task.colour).fill : palette.muted;
       const bar = (color: string, low: number, high: number) => {
         const box = {
-          x: plot.x + index * pitch,
+          x: left,
           y: floor - (plot.h * high) / max,
-          w: pitch > 4 ? pitch - 1 : pitch,
+          w: right - left > 4 ? right - left - 1 : right - left,
           h: (plot.h * (high - low)) / max,
         };
         layers.set(color, (layers.get(color) ?? "") + boxPath(box));
       };
-      bar(past ? mix(palette.paper, fill, 0.35) : palette.panel, 0, batch.solo_ns);
-      bar(past ? fill : palette.rule, batch.solo_ns, batch.ns);
+      bar(hasBegun(batch) ? mix(palette.paper, fill, 0.35) : palette.panel, 0, batch.solo_ns);
+      bar(hasBegun(batch) ? fill : palette.rule, batch.solo_ns, batch.ns);
       const next = batches[index + 1];
       if (next?.task === batch.task && next.core === batch.core) return;
-      const [from, to] = [plot.x + turnStart * pitch, plot.x + (index + 1) * pitch];
+      const middle = (from + right) / 2;
+      const coreLabel = right - from > 44 ? `core ${batch.core}` : batch.core;
       const label = moves
-        ? text(
-            (from + to) / 2,
-            floor + 15,
-            to - from > 44 ? `core ${batch.core}` : batch.core,
-            palette.muted,
-            { anchor: "middle" },
-          )
-        : badge((from + to) / 2, floor + 16, task, palette, 18);
+        ? text(middle, floor + 15, coreLabel, palette.muted, { anchor: "middle" })
+        : task && badge(middle, floor + 16, task, palette, 18);
       turns.push(
-        line(from + 1, floor + 4, to - 1, floor + 4, fill, { width: 2 }),
-        to - from > 19 && label,
+        line(from + 1, floor + 4, right - 1, floor + 4, fill, { width: 2 }),
+        right - from > 19 && label,
       );
-      turnStart = index + 1;
+      from = right;
     });
-    const latest = batches[state.totals.batches - 1];
-    const x = plot.x + (state.totals.batches - 0.5) * pitch;
+    const current = columns.findLast(({ batch }) => hasBegun(batch));
+    const latest = current?.batch;
+    const x = current ? (current.left + current.right) / 2 : plot.x;
     const y = floor - (plot.h * (latest?.ns ?? 0)) / max;
     const flipped = x > width - 70;
     const cursor = latest &&
@@ -80,10 +89,10 @@ export const warmth: View = (canvas) => {
         }),
       ];
     const tell = (at: number) => {
-      const batch = batches[Math.floor((at - plot.x) / pitch)];
+      const batch = columns.find(({ right }) => at < right)?.batch;
       return (
         batch &&
-        `${state.tasks[batch.task]?.name}: ${count(batch.accesses)} accesses at ${time(batch.ns)} each. Alone they take ${time(batch.solo_ns)}.`
+        `${state.tasks[batch.task]?.name ?? "Other tasks"}: ${count(batch.accesses)} accesses at ${time(batch.ns)} each. Alone they take ${time(batch.solo_ns)}.`
       );
     };
     return {

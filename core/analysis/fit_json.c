@@ -1,0 +1,96 @@
+/* Telling the reader what a fit found, and which of its figures the rows really showed. */
+#include "core/analysis/fit.h"
+
+#include "core/formats/machine_file.h"
+
+static const char *basis(bool fitted) { return fitted ? "fitted" : "assumed"; }
+
+cJSON *fit_machine_json(const Fit *fit) {
+  MemoryEvidence evidence = memory_fit_evidence(&fit->memory);
+  MachineLabels labels = {
+      .name = "Fitted machine",
+      .source = "Fitted to the calibration rows of a results file.",
+      .memory_basis = basis(evidence.memory.latency),
+      .transfer_basis = basis(false),
+      .costs_basis = basis(false),
+  };
+  for (int level = 0; level < fit->rig.machine.levels; level++)
+    labels.cache_bases[level] = basis(evidence.caches[level].latency);
+  for (int level = 0; level < fit->rig.machine.tlb_levels; level++)
+    labels.tlb_bases[level] = basis(evidence.tlb_entries[level]);
+  for (int i = 0; i < COST_FITS; i++) {
+    if (!fit->costs[i].fitted) continue;
+    if (fit->costs[i].is_transfer)
+      labels.transfer_basis = basis(true);
+    else
+      labels.costs_basis = basis(true);
+  }
+  return machine_write(&fit->rig.machine, &labels);
+}
+
+/* The figures */
+
+static const char *const cache_titles[] = {"L1", "L2", "L3"};
+static const char *const tlb_titles[] = {"First-level TLB", "Second-level TLB"};
+
+static void add_figure(cJSON *figures, const char *subject, const char *property, double value,
+                       Unit unit, const char *source) {
+  Text name = {0};
+  text_add(&name, "%s%s", subject, property);
+  cJSON *figure = json_append_object(figures);
+  json_add_text(figure, "name", &name);
+  PUT(figure, {"value", value}, {"unit", .text = unit_names[unit]},
+      {"text", .text = format_in(value, unit).text}, {"source", .text = source});
+}
+
+static void add_time(cJSON *figures, const char *subject, const char *property, Time time,
+                     bool fitted) {
+  add_figure(figures, subject, property, in_ns(time), UNIT_NS, basis(fitted));
+}
+
+static void add_read_times(cJSON *figures, const char *title, const AccessCost *cost,
+                           LevelEvidence evidence) {
+  add_time(figures, title, " latency", cost->by[false][false], evidence.latency);
+  add_time(figures, title, ", a line in sequence", cost->by[true][false], evidence.stream);
+}
+
+static void add_memory(cJSON *figures, const Machine *machine, MemoryEvidence evidence) {
+  for (int level = 0; level < machine->levels; level++) {
+    const CacheLevel *cache = &machine->caches[level];
+    double size_bytes = shape_entries(cache->shape) * (1 << machine->line_shift);
+    add_figure(figures, cache_titles[level], " effective capacity", size_bytes, UNIT_BYTES,
+               basis(evidence.caches[level].capacity));
+    add_read_times(figures, cache_titles[level], &cache->cost, evidence.caches[level]);
+  }
+  add_read_times(figures, "Memory", &machine->memory, evidence.memory);
+  for (int level = 0; level < machine->tlb_levels; level++)
+    add_figure(figures, tlb_titles[level], " entries", shape_entries(machine->tlbs[level]),
+               UNIT_NONE, basis(evidence.tlb_entries[level]));
+  add_time(figures, "Second-level TLB hit", "", machine->tlb2_hit, evidence.tlb2_hit);
+  add_time(figures, "Page walk", "", machine->walk, evidence.walk);
+  add_figure(figures, "Lines fetched by a miss in L2", "", machine->pair_prefetch ? 2 : 1,
+             UNIT_NONE, basis(false));
+}
+
+static void add_sleep_loss(cJSON *figures, const Machine *machine, const SleepFit *sleep) {
+  if (machine->caches[sleep->level].shared) return;
+  add_figure(figures, cache_titles[sleep->level], " taken by others during a sleep",
+             sleep->best_bytes, UNIT_BYTES, basis(sleep->fitted));
+}
+
+cJSON *fit_figures_json(const Fit *fit) {
+  const Machine *machine = &fit->rig.machine;
+  cJSON *figures = cJSON_CreateArray();
+  add_figure(figures, "Reading the clock", "", in_ns(fit->rig.clock_time), UNIT_NS,
+             fit->clock_measured ? "measured" : "assumed");
+  add_memory(figures, machine, memory_fit_evidence(&fit->memory));
+  add_figure(figures, "Kernel pages touched by a call", "", fit->kernel_pages.value, UNIT_NONE,
+             basis(fit->kernel_pages.fitted));
+  add_figure(figures, "Kernel data touched for a task", "", fit->task_bytes.value, UNIT_BYTES,
+             basis(fit->task_bytes.fitted));
+  add_sleep_loss(figures, machine, &fit->l1_sleep);
+  add_sleep_loss(figures, machine, &fit->l2_sleep);
+  for (int i = 0; i < COST_FITS; i++)
+    add_time(figures, fit->costs[i].title, "", fit->costs[i].time, fit->costs[i].fitted);
+  return figures;
+}

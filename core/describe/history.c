@@ -1,0 +1,58 @@
+/* The whole run's warm-up curve, instructions and samples. */
+#include "core/describe/parts.h"
+
+#include <inttypes.h>
+
+enum { SHOWN_SAMPLES = 1000 };
+
+static void add_batches(cJSON *history, const WarmthCurve *curve) {
+  cJSON *batches = cJSON_AddArrayToObject(history, "batches");
+  for (size_t i = 0; i < curve->count; i++) {
+    const WarmthPoint *point = &curve->points[i];
+    double accesses = (double)point->spent.accesses;
+    Time time = spent_time(point->spent);
+    PUT(json_append_object(batches), {"task", point->task}, {"core", point->core},
+        {"first", point->first_batch}, {"last", point->last_batch}, {"accesses", accesses},
+        {"walks", point->spent.walks}, {"flushes", point->flushes}, {"ns", in_ns(time) / accesses},
+        {"solo_ns", in_ns(time - point->refill_time) / accesses});
+  }
+}
+
+/* As text, since JavaScript's numbers cannot hold all of a register's digits. */
+static void add_digits(cJSON *object, const char *key, int64_t value) {
+  Text digits = {0};
+  text_add(&digits, "%" PRId64, value);
+  json_add_text(object, key, &digits);
+}
+
+static void add_instructions(cJSON *object, const History *history) {
+  cJSON *instructions = cJSON_AddArrayToObject(object, "instructions");
+  for (size_t i = 0; i < history->result_count; i++) {
+    const InstructionResult *result = &history->results[i];
+    cJSON *entry = json_append_object(instructions);
+    PUT(entry, {"task", result->task}, {"pc", result->pc}, {"acc_right", result->acc_right},
+        {"tmp_right", result->tmp_right});
+    add_digits(entry, "value", result->value);
+    add_digits(entry, "correct", result->correct_value);
+    add_digits(entry, "acc", result->acc);
+    add_digits(entry, "tmp", result->tmp);
+  }
+}
+
+static void add_samples(cJSON *history, const Samples *samples) {
+  Samples spread = samples_spread(samples, UINT64_MAX, SHOWN_SAMPLES);
+  cJSON *list = cJSON_AddArrayToObject(history, "samples_ns");
+  for (size_t i = 0; i < spread.count; i++)
+    cJSON_AddItemToArray(list, cJSON_CreateNumber(spread.ns[i]));
+  PUT(history, {"samples_per_bar", spread.group_size});
+  free(spread.ns);
+}
+
+cJSON *describe_history(const Run *run) {
+  cJSON *history = cJSON_CreateObject();
+  PUT(history, {"elapsed_ns", in_ns(run->elapsed)});
+  add_batches(history, &run->history.warmth);
+  add_instructions(history, &run->history);
+  add_samples(history, &run->history.samples);
+  return history;
+}

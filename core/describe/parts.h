@@ -1,0 +1,25 @@
+/* Between the files of this folder. */
+#pragma once
+
+#include "core/describe/describe.h"
+
+cJSON *describe_event(const Sim *sim);
+cJSON *describe_cpu(const Sim *sim);
+cJSON *describe_path(const Sim *sim);
+cJSON *describe_tlb(const Sim *sim); /* These two are NULL if no task uses memory. */
+cJSON *describe_caches(const Sim *sim);
+void add_memory_totals(cJSON *totals, const Sim *sim);
+
+/* The core that the last event was on. */
+static inline const Core *event_core(const Sim *sim) {
+  return &sim->kernel.cores[sim->engine.event.core];
+}
+
+static inline int task_index(const Task *task) { return task_is_idle(task) ? NO_TASK : task->id; }
+
+/* The shown task whose memory a page is, or NO_TASK. Shared pages go to a process's first thread.
+ */
+int page_owner(const Sim *sim, SpaceId space, uint64_t page);
+
+/* Adds a register's value with all of its digits, which a double would not keep. */
+void add_integer(cJSON *object, const char *key, int64_t value);

@@ -1,0 +1,40 @@
+/* How a kernel is built and set up. docs/scenarios.md describes each setting. */
+#pragma once
+
+#include "core/kernel/arch.h"
+#include "core/util/time.h"
+
+typedef struct SchedClass SchedClass; /* A scheduling policy: see sched/class.h. */
+
+typedef enum { IBPB_OFF, IBPB_CONDITIONAL, IBPB_ALWAYS } Ibpb;
+typedef enum { OS_LINUX, OS_MACOS } Os;
+typedef enum { FORGET_NONE, FORGET_TMP, FORGET_ACC } Forget;
+extern const char *const ibpb_names[], *const os_names[], *const forget_names[];
+
+typedef struct {
+  const Arch *arch;
+  int vector_bytes;
+  Os os; /* Whose rule says which switches are voluntary. */
+
+  Tagging tagging;
+  int asid_bits;
+  bool pti;
+  Ibpb ibpb;
+
+  const SchedClass *sched_class;
+  Time slice;
+  Time tick;          /* With none, a timer is set for the end of each slice. */
+  int instructions;   /* If set, a slice is this many arithmetic instructions instead. */
+  bool wake_preempts; /* Under round robin. */
+
+  /* Two bugs, for a lesson to show what they do. */
+  bool flush;    /* False leaves out the TLB flushes that are needed. */
+  Forget forget; /* A register that is never restored. */
+} KernelConfig;
+
+KernelConfig kernel_config_default(const Arch *arch, const SchedClass *sched_class, int cores);
+
+/* The kernel runs on a page table of its own, so that every entry and exit changes tables. */
+static inline bool kernel_is_isolated(const KernelConfig *config) {
+  return config->pti || config->arch->kernel_table;
+}

@@ -1,0 +1,29 @@
+#include "core/kernel/mutex.h"
+
+#include "core/kernel/sched/core.h"
+
+bool mutex_trylock(Core *core, Channel *lock) {
+  if (lock->holder) return false;
+  lock->holder = core->current;
+  lock->held_since = core_time(core);
+  return true;
+}
+
+void mutex_release(Kernel *kernel, const Core *core, Channel *lock) {
+  KernelStats *stats = &kernel->stats;
+  stats->longest_lock_hold = MAX(stats->longest_lock_hold, core_time(core) - lock->held_since);
+  lock->holder = NULL;
+}
+
+/* The lock may have been released while the task was entering the kernel. It must look again
+ * before it sleeps, or it would wait for a wake-up that has already been and gone. */
+void futex_wait(Kernel *kernel, Core *core, Channel *lock) {
+  if (!lock->holder) return;
+  wait_on(kernel, core->current, &lock->waiters, core_time(core));
+  kernel->stats.most_lock_waiters = MAX(kernel->stats.most_lock_waiters, lock->waiters.count);
+  kernel->engine->event.other = lock->holder->id;
+}
+
+void futex_wake(Kernel *kernel, Core *core, Channel *lock) {
+  if (lock->waiters.count > 0) wake_first(kernel, core, &lock->waiters);
+}

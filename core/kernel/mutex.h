@@ -1,0 +1,16 @@
+/* Locks, built on a futex as pthread's are.
+ *
+ * Taking a free lock, or releasing one that nobody waits for, is one instruction in user mode. The
+ * kernel is needed only to sleep and to wake. A waiter that is woken is not handed the lock: it
+ * tries again, and another task may have got there first. Not modelled: spinning. */
+#pragma once
+
+#include "core/kernel/kernel.h"
+
+/* The half in user mode. */
+bool mutex_trylock(Core *core, Channel *lock);
+void mutex_release(Kernel *kernel, const Core *core, Channel *lock);
+
+/* The half in the kernel. */
+void futex_wait(Kernel *kernel, Core *core, Channel *lock);
+void futex_wake(Kernel *kernel, Core *core, Channel *lock);

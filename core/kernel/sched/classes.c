@@ -1,0 +1,14 @@
+#include "core/kernel/sched/class.h"
+
+/* Every policy, by the name of the table of operations in its file. */
+#define EACH_SCHED_CLASS(DO)                                                                       \
+  DO(round_robin_class)                                                                            \
+  DO(eevdf_class)
+
+#define DECLARE(class) extern const SchedClass class;
+EACH_SCHED_CLASS(DECLARE)
+
+#define POINT_TO(class) &(class),
+const SchedClass *const sched_classes[] = {EACH_SCHED_CLASS(POINT_TO) NULL};
+
+const SchedClass *const default_sched_class = &round_robin_class;

@@ -1,0 +1,167 @@
+#include "core/kernel/sched/core.h"
+
+#include "core/kernel/sched/balance.h"
+#include "core/kernel/sched/bandwidth.h"
+
+static const SchedClass *policy(const Kernel *kernel) { return kernel->config->sched_class; }
+
+/* A policy reads the time from the run queue, so it is set before each call. */
+static RunQueue *rq_at(Core *core, Time time) {
+  core->rq.clock = time;
+  return &core->rq;
+}
+
+/* The run queue */
+
+static void start_waiting(Kernel *kernel, Core *core, Task *task, Time time) {
+  list_add_last(&core->rq.waiting, task);
+  core->rq.movable_to |= task->affinity;
+  set_task_state(kernel, task, TASK_READY, time);
+}
+
+void enqueue_task(Kernel *kernel, Core *core, Task *task, Time time) {
+  if (task->core != core->id) task->stats.migrations++;
+  task->core = core->id;
+  start_waiting(kernel, core, task, time);
+  if (policy(kernel)->enqueue_task) policy(kernel)->enqueue_task(rq_at(core, time), task);
+}
+
+void dequeue_task(Kernel *kernel, Core *core, Task *task, Time time) {
+  if (task->state == TASK_READY) list_remove(&core->rq.waiting, task);
+  if (policy(kernel)->dequeue_task) policy(kernel)->dequeue_task(rq_at(core, time), task);
+}
+
+void set_next_task(Kernel *kernel, Core *core, Task *task) {
+  RunQueue *rq = rq_at(core, core_time(core));
+  if (!task_is_idle(task)) {
+    list_remove(&rq->waiting, task);
+    if (policy(kernel)->set_next_task) policy(kernel)->set_next_task(rq, task);
+  }
+  set_task_state(kernel, task, TASK_RUNNING, rq->clock);
+  task->on_core = true;
+  rq->curr = task;
+  rq->need_resched = (NeedResched){0};
+  core->quota_charged_until = rq->clock;
+}
+
+/* Sleeping and waking */
+
+void wait_on(Kernel *kernel, Task *task, TaskList *waiters, Time time) {
+  set_task_state(kernel, task, TASK_BLOCKED, time);
+  list_add_last(waiters, task);
+}
+
+void wake_first(Kernel *kernel, Core *waker, TaskList *waiters) {
+  Task *task = waiters->first;
+  list_remove(waiters, task);
+  if (waker) charge(kernel, waker, CAUSE_WAKEUP, cost_of(kernel, COST_WAKE));
+  try_to_wake_up(kernel, task, waker ? core_time(waker) : kernel->engine->now);
+  kernel->engine->event.other = task->id;
+}
+
+/* Queues a task that has woken, on the best core for it. If it should displace the task that runs
+ * there, the waker only asks for that: a core always does its own switching. */
+static void activate_task(Kernel *kernel, Task *task, Time time) {
+  Core *core = select_task_rq(kernel, task);
+  enqueue_task(kernel, core, task, time);
+  RunQueue *rq = rq_at(core, time);
+  bool preempts = policy(kernel)->wakeup_preempt && policy(kernel)->wakeup_preempt(rq, task);
+  if (preempts && core_is_busy(core)) resched_curr(rq, REASON_WAKEUP);
+  kick_core(core, time);
+}
+
+/* A wake-up can overtake the sleep that it ends, because a task says that it is blocked some time
+ * before its core lets go of it. If the task has yet to reach the scheduler, it simply carries on.
+ * If the switch away has begun, the wake-up waits for that to finish, or else two cores would be
+ * using one kernel stack. */
+void try_to_wake_up(Kernel *kernel, Task *task, Time time) {
+  const Core *core = &kernel->cores[task->core];
+  task->stats.ready_since = time;
+  if (!task->on_core)
+    activate_task(kernel, task, time);
+  else if (core->rq.curr == task && time <= core_time(core))
+    set_task_state(kernel, task, TASK_RUNNING, time);
+  else
+    task->wake_pending = true;
+}
+
+void release_task(Kernel *kernel, Core *core, Task *prev) {
+  prev->on_core = false;
+  if (prev->wake_pending || prev->state == TASK_MOVING)
+    try_to_wake_up(kernel, prev, MAX(core_time(core), prev->stats.ready_since));
+  prev->wake_pending = false;
+}
+
+/* The tick */
+
+/* The tick never switches. It does the accounts, and at most leaves a note that a switch is due. */
+void sched_tick(Kernel *kernel, Core *core) {
+  balance(kernel, core);
+  RunQueue *rq = rq_at(core, core_time(core));
+  charge_quota(kernel, core);
+  if (out_of_quota(kernel, rq->curr, rq->clock)) resched_curr(rq, REASON_THROTTLED);
+  if (policy(kernel)->task_tick) policy(kernel)->task_tick(rq);
+  /* Where a slice is counted in instructions, the tick comes only at its end. */
+  if (kernel->config->instructions > 0 && rq->waiting.count > 0) resched_curr(rq, REASON_SLICE);
+}
+
+/* Picking */
+
+/* The task that had the core goes back to waiting, unless it cannot or may not carry on. */
+static void put_prev_task(Kernel *kernel, Core *core, Task *prev) {
+  RunQueue *rq = rq_at(core, core_time(core));
+  charge_quota(kernel, core);
+  if (prev->state == TASK_RUNNING && out_of_quota(kernel, prev, rq->clock))
+    throttle(kernel, prev, rq->clock);
+  if (prev->state != TASK_RUNNING) {
+    dequeue_task(kernel, core, prev, rq->clock);
+    return;
+  }
+  if (is_yielding(core) && policy(kernel)->yield_task) policy(kernel)->yield_task(rq);
+  prev->stats.ready_since = rq->clock;
+  start_waiting(kernel, core, prev, rq->clock);
+  if (policy(kernel)->put_prev_task) policy(kernel)->put_prev_task(rq, prev);
+}
+
+/* A group can use up its quota on other cores while one of its tasks waits here. */
+static Task *pick_next_task(Kernel *kernel, Core *core) {
+  Time now = core_time(core);
+  for (;;) {
+    Task *task = policy(kernel)->pick_next_task(rq_at(core, now));
+    if (!task) return core->idle;
+    if (!out_of_quota(kernel, task, now)) return task;
+    dequeue_task(kernel, core, task, now);
+    throttle(kernel, task, now);
+  }
+}
+
+static SwitchReason reason_for_leaving(const Core *core, const Task *prev) {
+  switch (prev->state) {
+  case TASK_BLOCKED: return REASON_BLOCKED;
+  case TASK_THROTTLED: return REASON_THROTTLED;
+  case TASK_MOVING: return REASON_MOVED;
+  case TASK_EXITED: return REASON_EXITED;
+  default: break;
+  }
+  if (is_yielding(core)) return REASON_YIELD;
+  return core->rq.need_resched.set ? core->rq.need_resched.reason : REASON_WAKEUP;
+}
+
+static void count_wait(Task *next, Time now) {
+  Time waited = MAX(now - next->stats.ready_since, 0);
+  next->stats.waits++;
+  next->stats.waited += waited;
+  next->stats.longest_wait = MAX(next->stats.longest_wait, waited);
+}
+
+Task *schedule(Kernel *kernel, Core *core) {
+  Task *prev = core->rq.curr;
+  if (!task_is_idle(prev)) put_prev_task(kernel, core, prev);
+  if (core->rq.waiting.count == 0) balance(kernel, core);
+
+  Task *next = pick_next_task(kernel, core);
+  if (next != prev && !task_is_idle(prev)) core->trip.reason = reason_for_leaving(core, prev);
+  if (next != prev && !task_is_idle(next)) count_wait(next, core_time(core));
+  set_next_task(kernel, core, next);
+  return next;
+}

@@ -1,0 +1,35 @@
+/* The scheduler proper: sleeping, waking, the tick, and picking the next task.
+ *
+ * It is the same under every policy (class.h). The names are those of Linux's kernel/sched/core.c.
+ * Where a function takes a time, that is because the core in question may not be the caller's. */
+#pragma once
+
+#include "core/kernel/kernel.h"
+
+/* Blocks the task at the end of a wait queue. It keeps its core until it reaches the scheduler. */
+void wait_on(Kernel *kernel, Task *task, TaskList *waiters, Time time);
+
+/* Takes the first waiter from its queue and wakes it, at the waker's expense. The waker is NULL
+ * when the cause comes from outside the machine. */
+void wake_first(Kernel *kernel, Core *waker, TaskList *waiters);
+
+/* Makes a sleeping or throttled task runnable. That does not yet make it run. */
+void try_to_wake_up(Kernel *kernel, Task *task, Time time);
+
+void sched_tick(Kernel *kernel, Core *core);
+
+/* Puts the core's task back, and picks the one to run next, which may be the same one. */
+Task *schedule(Kernel *kernel, Core *core);
+
+/* Called once the core is off the task's kernel stack, after which any core may run it. */
+void release_task(Kernel *kernel, Core *core, Task *prev);
+
+/* The moves in class.h's diagram. */
+void enqueue_task(Kernel *kernel, Core *core, Task *task, Time time);
+void dequeue_task(Kernel *kernel, Core *core, Task *task, Time time);
+void set_next_task(Kernel *kernel, Core *core, Task *task);
+
+/* The core's task is in the kernel because it called yield. */
+static inline bool is_yielding(const Core *core) {
+  return core->trip.entry == ENTRY_CALL && core->trip.prev->saved.call.op->kind == OP_YIELD;
+}

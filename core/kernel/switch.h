@@ -1,0 +1,14 @@
+/* The context switch itself: picking another task, and handing it the core.
+ *
+ * Linux has all of this in __schedule and context_switch. Each step returns false if it had nothing
+ * to do. The FP registers have steps of their own, in fpu.h. */
+#pragma once
+
+#include "core/kernel/kernel.h"
+
+bool switch_to_scheduler(Kernel *kernel, Core *core);
+bool pick_next(Kernel *kernel, Core *core);
+bool predictor_barrier(Kernel *kernel, Core *core);
+bool switch_address_space(Kernel *kernel, Core *core);
+bool swap_stacks(Kernel *kernel, Core *core);
+bool finish_task_switch(Kernel *kernel, Core *core);

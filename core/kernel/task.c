@@ -1,0 +1,31 @@
+#include "core/kernel/task.h"
+
+static void link_between(TaskList *list, Task *previous, Task *task, Task *next) {
+  task->previous = previous;
+  task->next = next;
+  if (previous)
+    previous->next = task;
+  else
+    list->first = task;
+  if (next)
+    next->previous = task;
+  else
+    list->last = task;
+  list->count++;
+}
+
+void list_add_first(TaskList *list, Task *task) { link_between(list, NULL, task, list->first); }
+
+void list_add_last(TaskList *list, Task *task) { link_between(list, list->last, task, NULL); }
+
+void list_remove(TaskList *list, Task *task) {
+  if (task->previous)
+    task->previous->next = task->next;
+  else
+    list->first = task->next;
+  if (task->next)
+    task->next->previous = task->previous;
+  else
+    list->last = task->previous;
+  list->count--;
+}

@@ -1,0 +1,55 @@
+/* The words of a timeline: what a core can be spending its time on, and what state a task is in. */
+#pragma once
+
+#include "core/util/basics.h"
+
+typedef enum {
+  CAUSE_USEFUL,
+  CAUSE_MODE_SWITCH,
+  CAUSE_SYSTEM_CALL,
+  CAUSE_INTERRUPT,
+  CAUSE_SCHEDULER,
+  CAUSE_REGISTER_SAVE,
+  CAUSE_ADDRESS_SPACE,
+  CAUSE_TLB_REFILL,
+  CAUSE_CACHE_REFILL,
+  CAUSE_PREDICTOR,
+  CAUSE_WAKEUP,
+  CAUSE_MIGRATION,
+  CAUSE_STEAL,
+  CAUSE_IDLE,
+  CAUSES
+} Cause;
+
+/* The column of time(1) that a cause would count under. */
+typedef enum { ACCOUNT_USER, ACCOUNT_SYSTEM, ACCOUNT_NEITHER } Account;
+
+extern const char *const cause_names[CAUSES];
+extern const Account cause_accounts[CAUSES];
+
+typedef enum {
+  TASK_READY,
+  TASK_RUNNING,
+  TASK_BLOCKED,
+  TASK_THROTTLED, /* It could run, but its group has used up its CPU quota. */
+  TASK_MOVING,    /* It has asked for another core, and has yet to leave this one. */
+  TASK_EXITED,
+  TASK_STATES
+} TaskState;
+
+extern const char *const task_state_names[TASK_STATES];
+
+enum { NO_TASK = -1, NO_CALL = -1 };
+
+/* What a core is doing. The fields are narrow because a timeline holds millions of these. */
+typedef struct {
+  int32_t task;  /* NO_TASK while the core has only its idle task. */
+  int16_t cause; /* A Cause. */
+  int16_t call;  /* The system call that this is part of, or NO_CALL. */
+} Activity;
+
+/* What a task is doing. */
+typedef struct {
+  int32_t state; /* A TaskState. */
+  int32_t core;  /* Where it runs, waits, or last ran. */
+} TaskStatus;
