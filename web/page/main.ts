@@ -8,11 +8,13 @@ import "./your-machine.ts";
 import { connect } from "../../wasm/client.ts";
 import { sampleResults } from "../shared/machine.ts";
 import { acceptAnywhere } from "./intake.ts";
+import { startKeeping } from "./keeping.ts";
 import { startPage } from "./shell.ts";
 
 declare const SAMPLE_RESULTS: string;
 
 connect();
 sampleResults.value = SAMPLE_RESULTS;
+startKeeping();
 acceptAnywhere();
 startPage();

@@ -1,6 +1,8 @@
 // Shows the section that the address names. The header itself is plain HTML, in index.html.
 
 import { currentRoute } from "../shared/route.ts";
+import { keepSetting } from "../shared/storage.ts";
+import { Store } from "../shared/store.ts";
 import { palettes, variables } from "../theme.ts";
 
 /** Any other route, such as a scene's name, belongs to the course. */
@@ -45,25 +47,19 @@ function startTheme() {
 
   const button = document.querySelector("#theme") as HTMLButtonElement;
   const system = matchMedia("(prefers-color-scheme: dark)");
-  const show = (dark: boolean) => {
+  const chosen = new Store("");
+  const show = () => {
+    const dark = chosen.value ? chosen.value === "dark" : system.matches;
     root.dataset.theme = dark ? "dark" : "light";
     button.ariaPressed = String(dark);
   };
-  // A sandboxed frame has no storage, and there the choice lasts only for the visit.
-  const stored = (use: (storage: Storage) => unknown) => {
-    try {
-      return use(localStorage);
-    } catch {
-      return null;
-    }
-  };
-  const saved = stored((storage) => storage.getItem("switchlab-theme"));
-  show(saved ? saved === "dark" : system.matches);
-  system.onchange = () => show(system.matches);
+  keepSetting("theme", chosen);
+  chosen.subscribe(show);
+  system.onchange = show;
   button.onclick = () => {
-    show(root.dataset.theme !== "dark");
-    stored((storage) => storage.setItem("switchlab-theme", String(root.dataset.theme)));
+    chosen.value = root.dataset.theme === "dark" ? "light" : "dark";
   };
+  show();
 }
 
 export function startPage() {
