@@ -20,8 +20,8 @@ typedef enum {
 } OperatorKind;
 
 typedef struct {
-  OperatorKind kind;
   const char *token;
+  OperatorKind kind;
   int precedence; /* The higher binds tighter. */
 } Operator;
 

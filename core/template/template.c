@@ -128,6 +128,7 @@ bool template_to_json(const Template *template, const Scope *scope, cJSON **fill
 }
 
 void text_add_joined(Text *text, const cJSON *filled, const char *joint) {
+  if (!filled) return;
   const char *before = text->length ? joint : "";
   if (cJSON_IsArray(filled)) {
     const cJSON *part;

@@ -44,7 +44,7 @@ struct Template {
 /* Whether a string is one expression with no format, and so may become a number. */
 static inline bool string_is_bare(const Template *string) {
   const Piece *piece = string->pieces;
-  return piece->length == 0 && !piece->next && value_format_is_plain(piece->format);
+  return piece && piece->length == 0 && !piece->next && value_format_is_plain(piece->format);
 }
 
 /* The branch of a case that has this key, or NULL. */
