@@ -5,8 +5,8 @@
  *   scene_report(scene, &error), or scene_frame(...) for any step (frame.h)
  *
  * scene_new parses and checks every template, so a mistake in a caption is refused before anything
- * runs. A plain scenario is a scene with no knobs and one variant. docs/scenarios.md is the format.
- */
+ * runs. A plain scenario is a scene with no knobs and one variant.
+ * docs/scenarios.md is the format. */
 #pragma once
 
 #include "core/sim/run.h"
@@ -83,7 +83,6 @@ const Scope *scene_scope(const Scene *scene, const cJSON *states, int variant, S
  * --json`. It has "warnings" only if there are any. */
 cJSON *scene_report(const Scene *scene, Error *error);
 
-/* Its parts, for the outline too: the title, question, answer and answer_value, and the warnings.
- */
+/* The parts that an outline has too: title, question, answer and answer_value; and warnings. */
 bool scene_add_question(const Scene *scene, cJSON *object, Error *error);
 void scene_add_warnings(const Scene *scene, cJSON *object);

@@ -5,7 +5,6 @@
 #include "core/sim/run.h"
 #include "core/template/sketch.h"
 #include <math.h>
-#include <strings.h>
 
 enum { MAX_VIEWS = 12 };
 
@@ -180,8 +179,7 @@ static void warn_of_unknown_option(Reader *reader, const char *key, const Option
   place_warn_of_unknown_key(place, key, keys, reader->warnings);
 }
 
-/* Adds the options in `json` to `object`. What `object` already has, a view's kind, is passed over.
- */
+/* Adds the options in `json` to `object`. A key that it has already, which is "view", is known. */
 static bool read_options(Reader *reader, const cJSON *json, const Option *options,
                          const FilePlace *place, cJSON *object) {
   const cJSON *member;

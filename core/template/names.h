@@ -38,6 +38,5 @@ const KnownName *names_add_named(const KnownName *names, const cJSON *item, KeyM
 bool name_matches(const KnownName *name, PathSegment segment);
 const KnownName *names_find(const KnownName *names, const char *path); /* The nearest, or NULL. */
 
-/* suggest.c: adds to `suggestion` the known path that is spelt most like this one, if any is close.
- */
+/* suggest.c: adds the known path that is spelt most like this one, if any is close. */
 void names_suggest(const KnownName *names, const char *path, Text *suggestion);

@@ -29,8 +29,7 @@ static int edit_distance(const char *a, int a_length, const char *b, int b_lengt
   return slips[a_length][b_length];
 }
 
-/* The slips between a segment and a key, or NOT_CLOSE if over about a third of the letters differ.
- */
+/* The slips between a segment and a key, or NOT_CLOSE if they are over a third of its letters. */
 static int misspelling(PathSegment segment, const char *key) {
   size_t longer = MAX(strlen(key), segment.length);
   if (!*key || longer > MAX_COMPARED_BYTES) return NOT_CLOSE;

@@ -1,5 +1,4 @@
-/* From JSON to a template's tree. A parse_ function fills in a node whose JSON and place are set.
- */
+/* From JSON to a template's tree. A parse_ function completes a node that has JSON and a place. */
 #include "core/template/template_tree.h"
 
 #include <string.h>
