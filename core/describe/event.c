@@ -127,7 +127,8 @@ static void add_batch(cJSON *object, const Sim *sim) {
   Refill refill = sim->event.refill;
   PUT(object, {"accesses", batch.accesses}, {"walks", batch.walks},
       {"access_ns", in_ns(spent_time(batch)) / (double)MAX(batch.accesses, 1)},
-      {"refill_ns", in_ns(refill.tlb_time + refill.cache_time)});
+      {"refill_ns", in_ns(refill.tlb_time + refill.cache_time)},
+      {"tlb_refill_ns", in_ns(refill.tlb_time)});
 }
 
 cJSON *describe_event(const Sim *sim) {
