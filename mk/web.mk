@@ -21,15 +21,9 @@ build/wasm/%.o: %.c | $(CJSON_SRC)/cJSON.c
 	@mkdir -p $(@D) && echo "emcc $<"
 	@emcc $(WASM_FLAGS) -MMD -MP -c $< -o $@
 
-# The embeddable script carries a smaller core, without the calls that only the page makes.
-CALLS := $(filter-out wasm/format.c,$(filter wasm/%.c,$(C_FILES)))
-PAGE_CALLS := wasm/class.c wasm/explain.c
-wasm_objects = $(patsubst %.c,build/wasm/%.o,$(CORE) $(1)) build/wasm/cJSON.o
-build/core.wasm: $(call wasm_objects,$(CALLS))
-build/embedded.wasm: $(call wasm_objects,$(filter-out $(PAGE_CALLS),$(CALLS)))
-
 # No JavaScript glue: wasm/host.ts is the whole loader.
-build/core.wasm build/embedded.wasm:
+CALLS := $(filter-out wasm/format.c,$(filter wasm/%.c,$(C_FILES)))
+build/core.wasm: $(patsubst %.c,build/wasm/%.o,$(CORE) $(CALLS)) build/wasm/cJSON.o
 	@echo "link $@"
 	@emcc -Os -msimd128 -mbulk-memory --no-entry -sALLOW_MEMORY_GROWTH -sTOTAL_STACK=1MB \
 	  -sMALLOC=emmalloc $^ -o $@
@@ -39,11 +33,9 @@ build/format.wasm: $(patsubst %.c,build/wasm/%.o,wasm/format.c $(filter core/uti
 	@echo "link $@"
 	@emcc -Oz -msimd128 -mbulk-memory --no-entry -sINITIAL_MEMORY=64KB -sTOTAL_STACK=32KB $^ -o $@
 
-dist/index.html build/core.mjs: build/core.wasm
-dist/index.html: build/program.js
-build/program.js: build/embedded.wasm
-build/program.js dist/index.html build/core.mjs: scripts/bundle.mjs build/format.wasm $(WEB_FILES)
-	@node scripts/bundle.mjs $@ $(filter %/core.wasm %/embedded.wasm,$^)
+build/program.js dist/index.html build/core.mjs: scripts/bundle.mjs scripts/plugins.mjs \
+		build/core.wasm build/format.wasm $(WEB_FILES)
+	@node scripts/bundle.mjs $@
 
 # What the core hands to TypeScript is described in schemas/, beside the formats of users' files.
 FILE_SCHEMAS := $(patsubst %,schemas/%.schema.json,machine results scenario)

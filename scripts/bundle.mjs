@@ -1,115 +1,98 @@
 // Makes one of the JavaScript products, with the WebAssembly and its worker inside.
-// Usage: bundle.mjs PRODUCT WASM
+// Usage: bundle.mjs PRODUCT
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { basename, dirname } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
-import { marked } from "marked";
+import { plugins } from "./plugins.mjs";
 
-const products = {
-  "build/program.js": { entry: "web/index.ts", globalName: "api" },
-  "dist/index.html": { entry: "web/page/main.ts", page: "web/page/index.html" },
-  "build/core.mjs": { entry: "wasm/client.ts", format: "esm" },
-};
-
-// Lit records its version and decorator metadata on globalThis. A guest in other pages must not.
-const withoutLitGlobals = {
-  name: "without-lit-globals",
-  setup(bundler) {
-    const filter = /(lit-html|lit-element|reactive-element)\.js$/;
-    bundler.onLoad({ filter }, ({ path }) => ({
-      contents: readFileSync(path, "utf8")
-        .replace(/\w+\.\w+Versions\?\?=/g, "")
-        .replace(/\w+\.litPropertyMetadata\?\?=/, "")
-        .replace("litPropertyMetadata.get", "new Map().get"),
-    }));
-  },
-};
-
-// Chart.js's time and radial scales read properties while being defined, which would keep them and
-// all that they use in the bundle. Marking those reads as pure lets them go.
-const withoutUnusedScales = {
-  name: "without-unused-scales",
-  setup(bundler) {
-    bundler.onLoad({ filter: /dist[\\/]chart\.js$/ }, ({ path }) => ({
-      contents: readFileSync(path, "utf8").replace(
-        /TimeScale\.defaults|Ticks\.formatters\.numeric/g,
-        "/* @__PURE__ */ (() => $&)()",
-      ),
-    }));
-  },
-};
-
-// Comments and indentation inside style templates are only weight.
-const withoutIndentation = {
-  name: "without-indentation",
-  setup(bundler) {
-    bundler.onLoad({ filter: /\.ts$/ }, ({ path }) => ({
-      contents: readFileSync(path, "utf8").replace(/\bcss`[^`]*`/g, (rules) =>
-        rules.replace(/\/\*.*?\*\//gs, "").replace(/\n\s*/g, " "),
-      ),
-      loader: "ts",
-    }));
-  },
-};
-
-const markdown = {
-  name: "markdown",
-  setup(bundler) {
-    bundler.onLoad({ filter: /\.md$/ }, ({ path }) => ({
-      contents: marked(readFileSync(path, "utf8")),
-      loader: "text",
-    }));
-  },
+const common = {
+  bundle: true,
+  minify: true,
+  write: false,
+  format: "iife",
+  target: "es2022",
+  legalComments: "eof",
+  loader: { ".txt": "text", ".c": "text" },
+  plugins,
 };
 
 async function bundle(entry, options) {
-  const { outputFiles } = await build({
-    entryPoints: [entry],
-    bundle: true,
-    minify: true,
-    write: false,
-    format: "iife",
-    target: "es2022",
-    legalComments: "eof",
-    loader: { ".txt": "text", ".c": "text" },
-    plugins: [withoutLitGlobals, withoutUnusedScales, withoutIndentation, markdown],
-    ...options,
-  });
+  const { outputFiles } = await build({ ...common, entryPoints: [entry], ...options });
   return outputFiles[0].text;
 }
 
 // Base64 hides a file's repeats from the server's gzip, so it is compressed first.
-const packed = (path) =>
-  JSON.stringify(gzipSync(readFileSync(path), { level: 9 }).toString("base64"));
+const packed = (path) => gzipSync(readFileSync(path), { level: 9 }).toString("base64");
 
-const [target, wasm] = process.argv.slice(2);
-const { entry, page, globalName, format = "iife" } = products[target];
-let text = await bundle(entry, {
-  format,
-  globalName,
-  define: {
-    PACKED_WASM: packed(wasm),
-    FORMAT_WASM: JSON.stringify(readFileSync("build/format.wasm", "base64")),
-    SAMPLE_RESULTS: JSON.stringify(readFileSync("samples/sample.json", "utf8")),
-    WORKER_SOURCE: JSON.stringify(await bundle("wasm/worker.ts")),
-  },
-});
-// The text must survive inside a script element, and in a page of any encoding.
-text = text
-  .replaceAll("<!--", "\\x3C!--")
-  .replace(/[^\0-~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
-// As one named function, the embeddable script can give its own text to the Embed dialog.
-if (globalName) text = `function switchlabProgram(){${text}return ${globalName}}`;
-if (page) {
-  const parts = { style: await bundle(page.replace("index.html", "page.css")), script: text };
-  // The page never calls that function, so it comes last.
-  const program = `<script>${readFileSync("build/program.js", "utf8")}</script>`;
-  text = readFileSync(page, "utf8").replace(
-    /<!-- (style|script) -->/g,
-    (_, tag) => `<${tag}>${parts[tag]}</${tag}>${tag === "script" ? program : ""}`,
-  );
+const define = {
+  PACKED_WASM: JSON.stringify(packed("build/core.wasm")),
+  FORMAT_WASM: JSON.stringify(readFileSync("build/format.wasm", "base64")),
+  SAMPLE_RESULTS: JSON.stringify(readFileSync("samples/sample.json", "utf8")),
+  WORKER_SOURCE: JSON.stringify(await bundle("wasm/worker.ts")),
+};
+
+/** The text must survive inside a script element, and in a page of any encoding. */
+const scriptSafe = (text) =>
+  text
+    .replaceAll("<!--", "\\x3C!--")
+    .replace(/[^\0-~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+
+/** Bundles modules that are in memory, by name. The first is the entry. */
+async function link(modules, options) {
+  const inMemory = {
+    name: "in-memory",
+    setup(bundler) {
+      bundler.onResolve({ filter: /./ }, ({ path }) => ({ path: basename(path), namespace: "m" }));
+      bundler.onLoad({ filter: /./ }, ({ path }) => ({ contents: modules[path] }));
+    },
+  };
+  return scriptSafe(await bundle(Object.keys(modules)[0], { plugins: [inMemory], ...options }));
 }
+
+// The page runs the embeddable script, and the Embed dialog saves that script's text, so the page
+// must hold it whole and need not hold it again. esbuild splits the two into three modules: an
+// entry for each, and all that they share. The script is its entry with the shared module, which it
+// also returns. The page's own code is its entry alone, and is handed that module.
+async function split() {
+  const { outputFiles } = await build({
+    ...common,
+    entryPoints: { script: "web/index.ts", page: "web/page/main.ts" },
+    splitting: true,
+    format: "esm",
+    outdir: "build",
+    chunkNames: "shared",
+    legalComments: "inline",
+    define,
+  });
+  return Object.fromEntries(outputFiles.map(({ path, text }) => [basename(path), text]));
+}
+
+/** As one named function, the embeddable script can give its own text to the Embed dialog. */
+async function program(modules) {
+  const entry = 'export * from "./script.js"; export * as shared from "./shared.js";';
+  const text = await link({ entry, ...modules }, { globalName: "api" });
+  return `function switchlabProgram(){${text}return api}`;
+}
+
+async function page(modules) {
+  const own = await link({ entry: modules["page.js"], "shared.js": "module.exports = shared;" });
+  const parts = {
+    style: `<style>${await bundle("web/page/page.css")}</style>`,
+    script: `<script>{const {shared}=(${await program(modules)})();${own}}</script>`,
+  };
+  const frame = readFileSync("web/page/index.html", "utf8");
+  return frame.replace(/<!-- (style|script) -->/g, (_, name) => parts[name]);
+}
+
+const products = {
+  "build/program.js": async () => program(await split()),
+  "dist/index.html": async () => page(await split()),
+  "build/core.mjs": () => bundle("wasm/client.ts", { format: "esm", define }),
+};
+
+const [target] = process.argv.slice(2);
+const text = await products[target]();
 mkdirSync(dirname(target), { recursive: true });
 writeFileSync(target, text);
 console.log(`${target}: ${Math.round(gzipSync(text).length / 1000)} KB gzipped`);

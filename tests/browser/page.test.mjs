@@ -120,6 +120,15 @@ test("the script is at most 300 KB gzipped", () => {
   assert.ok(gzipSync(readFileSync(join(root, "dist/switchlab.js"))).length <= 300_000);
 });
 
+test("the page holds the embeddable script once, and no other copy of the core", () => {
+  const [page, program] = ["dist/index.html", "build/program.js"].map((path) =>
+    readFileSync(join(root, path), "utf8"),
+  );
+  assert.ok(page.includes(program));
+  const gzippedWasm = /"H4sI[\w+/]{1000}/g;
+  assert.equal(page.match(gzippedWasm).length, 1);
+});
+
 test("the server gives the page on loopback, and nothing outside dist", async (t) => {
   const address = await serve(t);
   assert.match(await (await fetch(address)).text(), /<title>Switchlab/);

@@ -1,0 +1,56 @@
+// What esbuild does to source files on their way into a bundle.
+import { readFileSync } from "node:fs";
+import { marked } from "marked";
+
+// Lit records its version and decorator metadata on globalThis. A guest in other pages must not.
+const withoutLitGlobals = {
+  name: "without-lit-globals",
+  setup(bundler) {
+    const filter = /(lit-html|lit-element|reactive-element)\.js$/;
+    bundler.onLoad({ filter }, ({ path }) => ({
+      contents: readFileSync(path, "utf8")
+        .replace(/\w+\.\w+Versions\?\?=/g, "")
+        .replace(/\w+\.litPropertyMetadata\?\?=/, "")
+        .replace("litPropertyMetadata.get", "new Map().get"),
+    }));
+  },
+};
+
+// Chart.js's time and radial scales read properties while being defined, which would keep them and
+// all that they use in the bundle. Marking those reads as pure lets them go.
+const withoutUnusedScales = {
+  name: "without-unused-scales",
+  setup(bundler) {
+    bundler.onLoad({ filter: /dist[\\/]chart\.js$/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8").replace(
+        /TimeScale\.defaults|Ticks\.formatters\.numeric/g,
+        "/* @__PURE__ */ (() => $&)()",
+      ),
+    }));
+  },
+};
+
+// Comments and indentation inside style templates are only weight.
+const withoutIndentation = {
+  name: "without-indentation",
+  setup(bundler) {
+    bundler.onLoad({ filter: /\.ts$/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8").replace(/\bcss`[^`]*`/g, (rules) =>
+        rules.replace(/\/\*.*?\*\//gs, "").replace(/\n\s*/g, " "),
+      ),
+      loader: "ts",
+    }));
+  },
+};
+
+const markdown = {
+  name: "markdown",
+  setup(bundler) {
+    bundler.onLoad({ filter: /\.md$/ }, ({ path }) => ({
+      contents: marked(readFileSync(path, "utf8")),
+      loader: "text",
+    }));
+  },
+};
+
+export const plugins = [withoutLitGlobals, withoutUnusedScales, withoutIndentation, markdown];
