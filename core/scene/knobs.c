@@ -78,20 +78,22 @@ static bool add_value(cJSON *values, const cJSON *json, const cJSON *settings, E
   return true;
 }
 
-static bool add_values(cJSON *values, const cJSON *knobs, const cJSON *settings, Error *error) {
+static bool add_values(cJSON *values, const cJSON *scene, const cJSON *settings, Error *error) {
+  const cJSON *knobs = cJSON_GetObjectItem(scene, "knobs");
   const cJSON *knob;
   cJSON_ArrayForEach (knob, knobs)
     if (!add_value(values, knob, settings, error)) return false;
   if (!knobs_check_keys(knobs, settings, error)) return fail_in(error, "knobs");
   int seed = 1;
+  if (!json_int(scene, "seed", 0, INT32_MAX, &seed, error)) return false;
   if (!json_int(settings, "seed", 0, INT32_MAX, &seed, error)) return false;
   cJSON_AddNumberToObject(values, "seed", seed);
   return true;
 }
 
-cJSON *knobs_read(const cJSON *knobs, const cJSON *settings, Error *error) {
+cJSON *knobs_read(const cJSON *scene, const cJSON *settings, Error *error) {
   cJSON *values = cJSON_CreateObject();
-  if (add_values(values, knobs, settings, error)) return values;
+  if (add_values(values, scene, settings, error)) return values;
   cJSON_Delete(values);
   return NULL;
 }

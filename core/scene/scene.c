@@ -23,7 +23,7 @@ static bool read_sync(Scene *scene, Error *error) {
 static bool read_knobs(Scene *scene, const cJSON *settings, Error *error) {
   const cJSON *knobs = cJSON_GetObjectItem(scene->json, "knobs");
   if (!knobs_check(knobs, &scene->warnings, error)) return false;
-  scene->knobs = knobs_read(knobs, settings, error);
+  scene->knobs = knobs_read(scene->json, settings, error);
   return scene->knobs != NULL;
 }
 

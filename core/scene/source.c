@@ -41,7 +41,8 @@ bool scene_check_fields(const cJSON *json, Error *error) {
   }
   return json_known_keys(json,
                          WORDS("$schema", "format", "version", "name", "title", SCENE_RUN_FIELDS,
-                               "traces", "knobs", "let", "variants", "references", "sync", "values",
-                               "views", "charts", "captions", "question", "answer", "answer_value"),
+                               "seed", "traces", "knobs", "let", "variants", "references", "sync",
+                               "values", "views", "charts", "captions", "question", "answer",
+                               "answer_value"),
                          error);
 }

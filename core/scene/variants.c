@@ -40,7 +40,7 @@ static cJSON *read_settings(const Scene *scene, const cJSON *json, Error *error)
   }
   cJSON *settings = cJSON_Duplicate(scene->knobs, true);
   json_merge(settings, set);
-  cJSON *values = knobs_read(cJSON_GetObjectItem(scene->json, "knobs"), settings, error);
+  cJSON *values = knobs_read(scene->json, settings, error);
   cJSON_Delete(settings);
   return values;
 }

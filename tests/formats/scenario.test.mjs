@@ -209,3 +209,16 @@ test("a comma before a closing bracket is named, with its place", () => {
       new RegExp(`nothing follows the comma at ${place}`),
     );
 });
+
+test("a file's seed is the default of the seed knob, in its references too", () => {
+  const fields = {
+    tasks: [{ program: "repeat 5 (compute 1us random)" }],
+    references: [{ name: "again" }],
+    answer_value: "{again.elapsed_ns}",
+  };
+  const seeded = scenario({ ...fields, seed: 7 });
+  assert.deepEqual(seeded, scenario(fields, { seed: 7 }));
+  assert.notEqual(seeded.answer_value, scenario(fields).answer_value);
+  assert.deepEqual(scenario({ ...fields, seed: 7 }, { seed: 1 }), scenario(fields));
+  assert.match(refusal({ ...fields, seed: -1 }), /seed: must be from 0 to/);
+});
