@@ -5,9 +5,9 @@ WEB_FILES := $(shell find web wasm -type f ! -name '*.[ch]') $(wildcard samples/
 
 # Only the simulator's inner loops are worth their size at -O3.
 WASM_OPTIMIZE = -Oz
-build/wasm/core/hardware/%.o build/wasm/core/replay/%.o build/wasm/core/sim/%.o: WASM_OPTIMIZE = -O3
-build/wasm/core/engine/%.o build/wasm/core/kernel/%.o build/wasm/core/timeline/%.o \
-	build/wasm/core/util/%.o: WASM_OPTIMIZE = -Os
+HOT_FOLDERS := hardware replay sim kernel engine timeline
+$(foreach folder,$(HOT_FOLDERS),build/wasm/core/$(folder)/%.o): WASM_OPTIMIZE = -O3
+build/wasm/core/util/%.o: WASM_OPTIMIZE = -Os
 WASM_FLAGS = $(COMMON_FLAGS) -isystem $(CJSON_SRC) -msimd128 -mbulk-memory $(WASM_OPTIMIZE)
 
 build/source/cjson/cJSON.c:

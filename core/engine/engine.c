@@ -31,16 +31,3 @@ Time engine_elapsed(const Engine *engine) {
     latest = MAX(latest, engine->clocks[core].time);
   return latest;
 }
-
-void engine_book(Engine *engine, int core, Time start, Activity activity, Time time) {
-  if (time == 0) return;
-  ledger_book(&engine->ledger, activity, time);
-  if (engine->timeline) timeline_mark_core(engine->timeline, core, start, activity);
-}
-
-void engine_charge(Engine *engine, int core, Activity activity, Time time) {
-  CoreClock *clock = &engine->clocks[core];
-  engine_book(engine, core, clock->time, activity, time);
-  clock_advance(clock, time);
-  engine->event.cost += time;
-}

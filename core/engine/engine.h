@@ -42,12 +42,6 @@ Due engine_first_due(const Engine *engine, Time limit);
 
 Time engine_elapsed(const Engine *engine); /* By the clock that is furthest ahead. */
 
-/* Books time that has already passed on a core's clock. */
-void engine_book(Engine *engine, int core, Time start, Activity activity, Time time);
-
-/* Books the time, and moves the core's clock on by it. This is how time passes. */
-void engine_charge(Engine *engine, int core, Activity activity, Time time);
-
 static inline void engine_emit(Engine *engine, const char *name, EventTypes types) {
   engine->event.name = name;
   engine->event.types |= types;
@@ -61,4 +55,19 @@ static inline void clock_advance(CoreClock *clock, Time time) {
 /* Cuts a wait short, as an interrupt from another core does. */
 static inline void clock_interrupt(CoreClock *clock, Time time) {
   clock->due = MIN(clock->due, MAX(time, clock->time));
+}
+
+/* Books time that has already passed on a core's clock. */
+static inline void engine_book(Engine *engine, int core, Time start, Activity activity, Time time) {
+  if (time == 0) return;
+  ledger_book(&engine->ledger, activity, time);
+  if (engine->timeline) timeline_mark_core(engine->timeline, core, start, activity);
+}
+
+/* Books the time, and moves the core's clock on by it. This is how time passes. */
+static inline void engine_charge(Engine *engine, int core, Activity activity, Time time) {
+  CoreClock *clock = &engine->clocks[core];
+  engine_book(engine, core, clock->time, activity, time);
+  clock_advance(clock, time);
+  engine->event.cost += time;
 }

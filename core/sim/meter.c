@@ -52,10 +52,7 @@ uint64_t meter_setup_work(const Arena *arena) {
   return arena->size_bytes / BYTES_PER_ACCESS;
 }
 
-bool meter_check(const Meter *meter, Time now, Error *error) {
-  if (meter->events <= (uint64_t)MAX_EVENTS && meter->other_work <= (uint64_t)MAX_ACCESSES &&
-      now <= (Time)MAX_TIME_NS * NS)
-    return true;
+bool meter_refuse(Time now, Error *error) {
   return fail(error,
               "still running after %s, and may never end. The limits are %s events, %s accesses or "
               "as much other work, and one simulated hour",

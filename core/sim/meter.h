@@ -33,7 +33,12 @@ void meter_branches(Meter *meter, int64_t branches);
 void meter_event(Meter *meter, const Kernel *kernel); /* The latest. */
 uint64_t meter_setup_work(const Arena *arena);        /* Of clearing a new simulation's memory. */
 
-bool meter_check(const Meter *meter, Time now, Error *error); /* Fails past a limit. */
+static inline bool meter_is_past_limit(const Meter *meter, Time now) {
+  return meter->events > (uint64_t)MAX_EVENTS || meter->other_work > (uint64_t)MAX_ACCESSES ||
+         now > (Time)MAX_TIME_NS * NS;
+}
+
+bool meter_refuse(Time now, Error *error); /* Always fails, and names the limits. */
 
 /* Refuses, before anything runs, a scenario that is certain to pass a limit. */
 bool scenario_check_size(const Scenario *scenario, Error *error);

@@ -177,7 +177,7 @@ static bool make_event(Sim *sim, Next next, Due due, Goal goal, Error *error) {
 
 static void count_step(Sim *sim) {
   const Event *event = &sim->engine.event;
-  if (event->types == 0) return;
+  if (!(event->types & (sim->scenario->stepping.stops | ON_SWITCH))) return;
   const TaskSpec *spec = event->task == NO_TASK ? NULL : sim->kernel.tasks[event->task].spec;
   steps_count_event(&sim->steps, &sim->scenario->stepping, event->types,
                     (uint64_t)sim->event.stretch.spent.accesses, spec && !spec->background);
@@ -203,7 +203,8 @@ bool sim_advance(Sim *sim, Goal goal, Error *error) {
     if (due.time > goal.time) break;
     if (!make_event(sim, next, due, goal, error)) return false;
     end_event(sim);
-    if (!meter_check(&sim->meter, sim->engine.now, error)) return false;
+    if (meter_is_past_limit(&sim->meter, sim->engine.now))
+      return meter_refuse(sim->engine.now, error);
   }
   return true;
 }
