@@ -5,9 +5,16 @@
 
 typedef struct {
   int wait_status;
-  double elapsed_s, user_s, system_s;
-  double voluntary, involuntary; /* Of every thread, and every descendant that has ended. */
-  bool left_running;             /* Some have not. Known on Linux only. */
+  double elapsed_s;
+
+  /* Of every thread, and every descendant that has ended. */
+  double user_s;
+  double system_s;
+  double voluntary;
+  double involuntary;
+  double major_faults;
+
+  bool left_running; /* Some descendants have not ended. Known on Linux only. */
 } Child;
 
 /* Returns 0, or the errno that kept the command from starting. */

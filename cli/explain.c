@@ -5,6 +5,14 @@
 
 extern const Command explain_command;
 
+static bool read_paste(const char *path, Reading *reading, Error *error) {
+  Text text;
+  if (!read_file(path, &text, error)) return false;
+  bool was_read = reading_parse(text.data, text.length, reading, error);
+  free(text.data);
+  return was_read;
+}
+
 static int run_explain(int argc, char **argv) {
   ExplanationOptions options;
   int status = read_explanation_options(&explain_command, argc, argv, "", &options);
@@ -12,13 +20,9 @@ static int run_explain(int argc, char **argv) {
   if (optind + 1 < argc) return report_usage(&explain_command, "give one file at a time");
 
   const char *path = argv[optind];
-  Text text;
   Reading reading;
   Error error;
-  bool ok =
-      read_file(path, &text, &error) && reading_parse(text.data, text.length, &reading, &error);
-  free(text.data);
-  if (!ok)
+  if (!read_paste(path, &reading, &error))
     return report_failure("%s: %s", strcmp(path, "-") == 0 ? "standard input" : path,
                           error.message);
   print_explanation(stdout, &reading, &options);
@@ -27,8 +31,13 @@ static int run_explain(int argc, char **argv) {
 }
 
 const Command explain_command = {
-    "explain", "FILE " EXPLANATION_OPTIONS, "Say whether another tool's count of switches matters",
-    "FILE (- for standard input) holds the output of vmstat, pidstat -w, /proc/PID/status,\n"
-    "/proc/stat, GNU time -v, macOS time -l, perf stat, perf bench sched pipe or lat_ctx.\n\n"
-    "  vmstat 1 10 | switchlab explain -\n\n" EXPLANATION_HELP,
-    run_explain};
+    .name = "explain",
+    .arguments = "FILE " EXPLANATION_OPTIONS,
+    .summary = "Say whether another tool's count of switches matters",
+    .help =
+        "FILE (- for standard input) holds the output of one or more of these: vmstat, sar -w,\n"
+        "dstat, typeperf, pidstat -w, GNU time -v, macOS time -l, perf stat, perf sched latency,\n"
+        "perf bench sched pipe, lmbench, /proc/stat, /proc/PID/status, /proc/PID/sched,\n"
+        "/proc/pressure and a cgroup's cpu.stat. Separate runs are shown side by side.\n\n"
+        "  (nproc; vmstat 1 10) | switchlab explain -\n\n" EXPLANATION_HELP,
+    .run = run_explain};

@@ -10,14 +10,15 @@ EXPORT(explain_open) {
   if (request->length && !results_read(request->text, request->length, &results, error))
     return NULL;
   Price *price = allocate(1, sizeof *price);
-  bool ok = price_find(request->length ? &results : NULL, json_text(request->json, "machine", NULL),
-                       price, error);
+  const char *preset = json_text(request->json, "machine", NULL);
+  bool was_priced = price_find(request->length ? &results : NULL, preset, price, error);
   results_free(&results);
-  if (ok)
-    handle_keep(request, price, &price_kind);
-  else
+  if (!was_priced) {
     free(price);
-  return ok ? cJSON_CreateObject() : NULL;
+    return NULL;
+  }
+  handle_keep(request, price, &price_kind);
+  return cJSON_CreateObject();
 }
 
 EXPORT(explain_text) {

@@ -1,5 +1,5 @@
-/* A reading, priced and put into words: what `switchlab explain --json` prints and the page draws.
- * docs/explain.md lists the fields. */
+/* A reading, judged, priced and put into words: what `switchlab explain --json` prints and the page
+ * draws. schemas/explanation.schema.json describes it. */
 #pragma once
 
 #include "core/explain/price.h"

@@ -6,14 +6,16 @@
 #include <string.h>
 
 static double within_range(const char *scene, const LinkKnob *wanted) {
-  double min = 0, max = INFINITY;
+  const Range any = {.min = 0, .max = 1e15};
+  double min = 0;
+  double max = INFINITY;
   Error ignored;
   cJSON *json = data_load("scenes/", scene);
   const cJSON *knob;
   cJSON_ArrayForEach (knob, cJSON_GetObjectItem(json, "knobs")) {
     if (strcmp(json_text(knob, "name", ""), wanted->name) != 0) continue;
-    json_number(knob, "min", (Range){0, 1e15}, &min, &ignored);
-    json_number(knob, "max", (Range){0, 1e15}, &max, &ignored);
+    json_number(knob, "min", any, &min, &ignored);
+    json_number(knob, "max", any, &max, &ignored);
   }
   cJSON_Delete(json);
   return fmin(fmax(wanted->number, min), max);

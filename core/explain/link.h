@@ -3,6 +3,8 @@
 
 #include "core/util/text.h"
 
+enum { LINK_MAX_KNOBS = 4 };
+
 typedef struct {
   const char *name;
   double number;
@@ -11,16 +13,16 @@ typedef struct {
 
 typedef struct {
   const char *scene;
-  LinkKnob knobs[4];
+  LinkKnob knobs[LINK_MAX_KNOBS];
 } Link;
 
 /* SCENE("counters", KNOB("quota", 25), CHOICE("os", "linux")). A number is brought within its
  * knob's range, and NAN leaves the scene's default. */
 #define SCENE(...) LINK_TO(__VA_ARGS__, {0})
-#define LINK_TO(name, ...) ((Link){name, {__VA_ARGS__}})
-#define KNOB(name, number)                                                                         \
-  { name, number }
-#define CHOICE(name, word)                                                                         \
-  { name, 0, word }
+#define LINK_TO(title, ...) ((Link){.scene = (title), .knobs = {__VA_ARGS__}})
+#define KNOB(knob, value)                                                                          \
+  { .name = (knob), .number = (value) }
+#define CHOICE(knob, value)                                                                        \
+  { .name = (knob), .word = (value) }
 
 char *link_write(const Link *link); /* The caller frees it. */

@@ -7,7 +7,8 @@
 #include "core/formats/results.h"
 
 typedef struct {
-  double low_ns, high_ns;
+  double low_ns;
+  double high_ns;   /* NAN if the machine had no idle core to wake. */
   bool measured;    /* Otherwise assumed. */
   char origin[200]; /* "assumed, from the textbook preset" */
 } Price;

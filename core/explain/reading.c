@@ -1,168 +1,118 @@
-#include "core/explain/readers.h"
+#include "core/explain/reading.h"
 
-#include <stdarg.h>
-#include <stdio.h>
+#include "core/explain/other_tools.h"
+#include "core/explain/tool.h"
 #include <string.h>
 
-typedef struct {
-  const char *format, *tool;
-  const char *marks[3]; /* The reader runs only if the text holds one. */
-  Reader *read;
-  bool adds; /* Its figures sit beside another tool's. */
-} Format;
-
-/* Where a text holds several tools' counters, the first here is read: it says the most. */
-static const Format formats[] = {
-    {"pidstat", "pidstat -w", {"nvcswch/s"}, read_pidstat},
-    {"gnu-time", "GNU time -v", {"voluntary context switches:"}, read_gnu_time},
-    {"macos-time", "macOS time -l", {"voluntary context switches"}, read_macos_time},
-    {"perf-stat", "perf stat", {"context-switches", "cs", "sched_switch"}, read_perf_stat},
-    {"vmstat", "vmstat", {"cs", "ktxb"}, read_vmstat},
-    {"proc-status", "/proc/PID/status", {"voluntary_ctxt_switches"}, read_status},
-    {"proc-stat", "/proc/stat", {"ctxt"}, read_stat},
-    {"vmstat", "vmstat -s", {"cpu context switches"}, read_vmstat_totals},
-    {"perf-bench", "perf bench sched pipe", {"usecs/op"}, read_perf_bench, true},
-    {"lat_ctx", "lat_ctx", {"ovr="}, read_lat_ctx, true},
-    {"cpu-stat", "a cgroup's cpu.stat", {"nr_throttled"}, read_cpu_stat, true},
-};
-
-/* Output that people often bring, and that holds no counter known here. */
-static const struct {
-  const char *mark, *what, *instead;
-} near_misses[] = {
-    {"switchlab-results", "a results file, for --results or switchlab compare", "vmstat 1 10"},
-    {"performance counter stats", "perf stat output",
-     "perf stat -e context-switches,cpu-migrations,task-clock -- COMMAND"},
-    {"task-clock", "perf stat output", "perf stat -e context-switches,task-clock -- COMMAND"},
-    {"proc/s", "sar output", "vmstat 1 10"},
-    {" cpu)", "output of pidstat or another sysstat tool", "pidstat -wut 1 5"},
-    {"%usr", "output of pidstat or another sysstat tool", "pidstat -wut 1 5"},
-    {"maxresident", "GNU time's short report", "/usr/bin/time -v COMMAND"},
-    {"command being timed", "part of GNU time's report", "/usr/bin/time -v COMMAND"},
-    {"tgid:", "part of /proc/PID/status", "grep ctxt /proc/PID/task/*/status"},
-    {"mach virtual memory", "macOS vm_stat output", "/usr/bin/time -l COMMAND"},
-    {"load average", "top or uptime output", "vmstat 1 10"},
-    {"cpu0 ", "part of /proc/stat", "cat /proc/stat; sleep 5; cat /proc/stat"},
-    {"\nsys", "the shell's time report", "switchlab count -- COMMAND"},
-    {" real ", "time's short report", "/usr/bin/time -l COMMAND"},
-};
-
-Reading reading_empty(void) {
-  Reading r = {0};
-  r.voluntary = r.involuntary = r.switches = r.migrations = r.voluntary_share = NAN;
-  r.voluntary_per_s = r.involuntary_per_s = r.switches_per_s = r.since_boot_per_s = NAN;
-  r.elapsed_s = r.cpu_s = r.system_s = r.cores_used = r.cores_waiting = NAN;
-  r.threads = r.cpus = r.runnable = r.throttled_share = NAN;
-  r.user_share = r.system_share = r.idle_share = r.iowait_share = r.steal_share = NAN;
-  return r;
+static void add_evidence(Reading *reading, Evidence evidence) {
+  evidence_derive(&evidence);
+  APPEND(reading->reports, reading->report_count, evidence);
 }
 
-void add_basis(Reading *reading, const char *format, ...) {
-  size_t length = strlen(reading->basis);
-  va_list arguments;
-  va_start(arguments, format);
-  vsnprintf(reading->basis + length, sizeof reading->basis - length, format, arguments);
-  va_end(arguments);
+/* A report that cannot be read does not stop the others. Its problem is kept, to be the error if
+ * nothing else can be read either. */
+static void read_report(const Report *report, Reading *reading, Error *first_problem) {
+  Evidence evidence = evidence_empty();
+  evidence.format = report->tool->format;
+  evidence.tool = report->tool->name;
+  evidence.title = span_name(span_trim(report->title, " \t#*:`"));
+  Error problem = {{0}};
+  if (report->tool->read(report, &evidence, &problem)) {
+    add_evidence(reading, evidence);
+    return;
+  }
+  free(evidence.points);
+  if (!*problem.message) return;
+  warnings_add(&reading->unread, "Some output of %s was left out: %s", evidence.tool,
+               problem.message);
+  if (!*first_problem->message) *first_problem = problem;
 }
 
-static void fill(double *figure, double value) {
-  if (isnan(*figure)) *figure = value;
-}
-
-void reading_derive(Reading *r) {
-  fill(&r->switches, r->voluntary + r->involuntary);
-  fill(&r->switches_per_s, ratio(r->switches, r->elapsed_s));
-  fill(&r->voluntary_per_s, ratio(r->voluntary, r->elapsed_s));
-  fill(&r->involuntary_per_s, ratio(r->involuntary, r->elapsed_s));
-  fill(&r->switches_per_s, r->voluntary_per_s + r->involuntary_per_s);
-  fill(&r->voluntary_share, ratio(r->voluntary, r->switches));
-  fill(&r->voluntary_share, ratio(r->voluntary_per_s, r->switches_per_s));
-  fill(&r->cores_used, ratio(r->cpu_s, r->elapsed_s));
-}
-
-static bool is_marked(const Paste *paste, const Format *format) {
-  for (size_t i = 0; i < COUNT(format->marks) && format->marks[i]; i++)
-    if (strstr(paste->lower, format->marks[i])) return true;
+static bool says_anything(const Reading *reading) {
+  for (size_t i = 0; i < reading->report_count; i++)
+    if (!reading->reports[i].only_supports) return true;
   return false;
 }
 
-static void name_the_miss(const Paste *paste, Error *error) {
-  for (size_t i = 0; i < COUNT(near_misses); i++) {
-    if (!strstr(paste->lower, near_misses[i].mark)) continue;
-    error_set(error, "no count of switches can be read from what looks like %s. Run instead: %s",
-              near_misses[i].what, near_misses[i].instead);
-    return;
+static size_t count_benchmark_points(const Reading *reading) {
+  size_t count = 0;
+  for (size_t i = 0; i < reading->report_count; i++) count += reading->reports[i].point_count;
+  return count;
+}
+
+static bool read_paste(const Paste *paste, Reading *reading, Error *error) {
+  Cuts cuts;
+  if (!cut_paste(paste, &cuts, error)) {
+    free(cuts.reports);
+    return false;
   }
-  bool empty = !paste->lower[strspn(paste->lower, " \t\n")];
-  error_set(error,
-            "%s. Run one of these and give its whole output, headers too: vmstat 1 10 (the "
-            "machine), pidstat -wut 1 5 (each thread), /usr/bin/time -v COMMAND (one program; -l "
-            "on macOS)",
-            empty ? "the input is empty" : "no context-switch counter was recognised here");
+  Error problem = {{0}};
+  for (size_t i = 0; i < cuts.count; i++) read_report(&cuts.reports[i], reading, &problem);
+  free(cuts.reports);
+
+  if (count_benchmark_points(reading) > BENCHMARK_MAX_POINTS)
+    return fail(error, "more than the limit of %d benchmark results", BENCHMARK_MAX_POINTS);
+  if (says_anything(reading)) {
+    note_other_tools(paste_whole(paste), &reading->unread);
+    return true;
+  }
+  if (*problem.message)
+    *error = problem;
+  else
+    name_other_tool(paste_whole(paste), error);
+  return false;
+}
+
+static void sort_into_runs(Reading *reading) {
+  const Evidence *previous = NULL;
+  for (size_t first = 0; first < reading->report_count;) {
+    const Evidence *reports = &reading->reports[first];
+    size_t count = count_reports_of_one_run(previous, reports, reading->report_count - first);
+    APPEND(reading->runs, reading->run_count, observation_of(reports, count));
+    previous = &reports[count - 1];
+    first += count;
+  }
 }
 
 bool reading_parse(const char *text, size_t length, Reading *reading, Error *error) {
-  *reading = reading_empty();
+  *reading = (Reading){0};
   if (length > FILE_MAX_BYTES)
     return fail(error, "larger than the limit of %s", format_bytes(FILE_MAX_BYTES).text);
   Paste paste = paste_clean(text, length);
-  Error problem = {{0}};
-  for (const Format *format = formats; format < formats + COUNT(formats); format++) {
-    Reading apart = reading_empty();
-    if (!is_marked(&paste, format)) continue;
-    if (!format->read(&paste, format->adds ? reading : &apart, &problem)) continue;
-    if (reading->format) {
-      if (!format->adds && !reading->other_tool) reading->other_tool = format->tool;
-      continue;
-    }
-    if (!format->adds) *reading = apart;
-    reading->format = format->format;
-    reading->tool = format->tool;
-  }
-  if (reading->point_count > BENCHMARK_MAX_POINTS) {
-    error_set(error, "more than the limit of %d benchmark results", BENCHMARK_MAX_POINTS);
-    reading_free(reading);
-  } else if (reading->format) {
-    reading_derive(reading);
-  } else if (*problem.message) {
-    *error = problem;
-  } else if (length && memchr(text, 0, length)) {
-    error_set(error, "this is binary or UTF-16. Save the tool's output as UTF-8 text");
-  } else {
-    name_the_miss(&paste, error);
-  }
+  bool was_read = read_paste(&paste, reading, error);
   paste_free(&paste);
-  return reading->format;
+  if (was_read) {
+    sort_into_runs(reading);
+    return true;
+  }
+  reading_free(reading);
+  if (length && memchr(text, '\0', length))
+    error_set(error, "this is binary or UTF-16. Save the tool's output as UTF-8 text");
+  return false;
+}
+
+Reading reading_of(const Evidence *evidence) {
+  Reading reading = {0};
+  add_evidence(&reading, *evidence);
+  sort_into_runs(&reading);
+  return reading;
 }
 
 void reading_free(Reading *reading) {
-  free(reading->points);
-  *reading = reading_empty();
-}
-
-cJSON *benchmark_json(const Reading *reading) {
-  cJSON *points = cJSON_CreateArray();
-  for (size_t i = 0; i < reading->point_count; i++) {
-    const BenchmarkPoint *point = &reading->points[i];
-    cJSON *item = json_append_object(points);
-    cJSON_AddStringToObject(item, "tool", point->round_trip ? "perf bench sched pipe" : "lat_ctx");
-    cJSON_AddStringToObject(item, "unit", point->round_trip ? "round trip" : "switch");
-    cJSON_AddNumberToObject(item, "ns", point->ns);
-    if (point->round_trip) {
-      cJSON_AddStringToObject(item, "peer", point->threads ? "thread" : "process");
-    } else {
-      cJSON_AddNumberToObject(item, "tasks", point->tasks);
-      cJSON_AddNumberToObject(item, "bytes", point->bytes);
-    }
-  }
-  return points;
+  for (size_t i = 0; i < reading->report_count; i++) free(reading->reports[i].points);
+  free(reading->reports);
+  free(reading->runs);
+  warnings_free(&reading->unread);
+  *reading = (Reading){0};
 }
 
 cJSON *benchmark_read(const char *text, size_t length) {
   Reading reading;
   Error error;
   if (!reading_parse(text, length, &reading, &error)) return NULL;
-  cJSON *points = reading.point_count ? benchmark_json(&reading) : NULL;
+  cJSON *points = count_benchmark_points(&reading) ? cJSON_CreateArray() : NULL;
+  for (size_t i = 0; i < reading.report_count; i++)
+    benchmark_write(points, reading.reports[i].points, reading.reports[i].point_count);
   reading_free(&reading);
   return points;
 }

@@ -1,67 +1,31 @@
-/* What another tool's output says about context switches: vmstat, pidstat, /proc, time, perf stat,
- * perf bench sched pipe and lmbench's lat_ctx.
+/* Everything that could be read from a paste of other tools' output.
  *
- * A reading holds only what the text gives. Every other figure is NAN, which fails every comparison
- * and is written to JSON as null. What the figures suggest is in explain.h. */
+ * A diagnosis has three stages, and this file runs the first two:
+ *
+ *   paste ──cut──► reports ──read──► evidence, run by run ──judge──► findings
+ *         cut.h            tools/    evidence.h, observation.h  judge/
+ *
+ * explain.h runs the third, and writes the result. */
 #pragma once
 
-#include "core/util/json.h"
-
-typedef enum { SCOPE_PROGRAM, SCOPE_TASKS, SCOPE_MACHINE } Scope;
-
-/* Ways in which the figures are less than they seem. */
-typedef enum {
-  LIMIT_SINCE_BOOT = 1 << 0,   /* Averaged over the whole uptime. */
-  LIMIT_MAIN_THREADS = 1 << 1, /* pidstat without -t. */
-  LIMIT_SOME_THREADS = 1 << 2, /* Status files for fewer threads than there are. */
-  LIMIT_USER_ONLY = 1 << 3,    /* perf's :u, which never sees a switch. */
-  LIMIT_NOT_COUNTED = 1 << 4,
-  LIMIT_MACOS_SPLIT = 1 << 5,
-  LIMIT_STILL_RUNNING = 1 << 6, /* Children outlived the command. */
-  LIMIT_NONE_REPORTED = 1 << 7, /* As in some sandboxes. */
-} Limit;
+#include "core/explain/observation.h"
+#include "core/util/warnings.h"
 
 typedef struct {
-  Label name;
-  double id, voluntary_per_s, involuntary_per_s;
-} TaskRate;
-
-typedef struct {
-  bool round_trip; /* perf's unit. lat_ctx's is one switch, with its overhead taken off. */
-  bool threads;
-  double ns, tasks, bytes;
-} BenchmarkPoint;
-
-enum { BUSIEST_TASKS = 5, BENCHMARK_MAX_POINTS = 2000 };
-
-typedef struct {
-  const char *format, *tool; /* "gnu-time", "GNU time -v" */
-  const char *other_tool;    /* Also in the text, and left unread. */
-  char basis[160];           /* Which rows were used. */
-  Scope scope;
-  unsigned limits;
-
-  double voluntary, involuntary, switches, migrations;
-  double voluntary_per_s, involuntary_per_s, switches_per_s, since_boot_per_s;
-  double voluntary_share;
-  double elapsed_s, cpu_s, system_s;
-  double cores_used, cores_waiting; /* CPU time, and time runnable without a CPU, each second. */
-  double threads, cpus, runnable;
-  double user_share, system_share, idle_share, iowait_share, steal_share; /* Of the machine. */
-  double throttled_share;                                                 /* Of quota periods. */
-
-  TaskRate busiest[BUSIEST_TASKS];
-  size_t busiest_count;
-  BenchmarkPoint *points;
-  size_t point_count;
+  Evidence *reports;
+  size_t report_count;
+  Observation *runs;
+  size_t run_count;
+  Warnings unread; /* A sentence for each part of the paste that could not be used. */
 } Reading;
 
-Reading reading_empty(void);
 /* The error says what the text seems to be, and what to run instead. */
 bool reading_parse(const char *text, size_t length, Reading *reading, Error *error);
-void reading_derive(Reading *reading); /* Fills in totals and rates. Parsing does this itself. */
+
+/* For evidence that came from the kernel, not from a paste. */
+Reading reading_of(const Evidence *evidence);
+
 void reading_free(Reading *reading);
 
-/* Other benchmarks' figures, each {tool, unit, ns} with {peer} or {tasks, bytes}. */
-cJSON *benchmark_json(const Reading *reading);
-cJSON *benchmark_read(const char *text, size_t length); /* NULL if the text holds none. */
+/* The benchmark figures in a text, as benchmark_write lists them, or NULL if it holds none. */
+cJSON *benchmark_read(const char *text, size_t length);

@@ -1,7 +1,7 @@
 // `switchlab explain` on small and large logs, from start to exit and in the page's core.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { perfStat, pidstatThreads, vmstat, vmstatRow } from "../explain/inputs.mjs";
+import { vmstat, vmstatRow } from "../explain/inputs.mjs";
 import { scratch, switchlab } from "../support/command.mjs";
 import { open } from "../support/core.mjs";
 
@@ -17,15 +17,19 @@ async function medianMs(work) {
 
 const price = await open("explain_open");
 const path = join(scratch(), "log");
+const perfInterval = (i) => `  ${i + 1}.000000000   2,909      context-switches   #  2.902 K/sec\n`;
 const logs = {
-  vmstat: [vmstat(), vmstatRow({ cs: 5000 })],
-  pidstat: ["", pidstatThreads()],
-  "perf stat": ["", perfStat("  2,909      context-switches   #  2.902 K/sec")],
+  vmstat: [vmstat(), () => vmstatRow({ cs: 5000 })],
+  pidstat: [
+    "10:00:00   UID   TGID   TID   cswch/s nvcswch/s  Command\n",
+    () => "10:00:01  1000      -    71    900.00     49.00  |__worker\n",
+  ],
+  "perf stat": ["#  time   counts unit events\n", perfInterval],
 };
 const table = {};
-for (const [tool, [head, part]] of Object.entries(logs))
+for (const [tool, [head, row]] of Object.entries(logs))
   for (const [size, bytes] of Object.entries({ "2 kB": 2e3, "1 MB": 1e6, "16 MB": 16e6 })) {
-    const text = head + part.repeat(bytes / part.length);
+    const text = head + Array.from({ length: bytes / row(1e5).length }, (_, i) => row(i)).join("");
     writeFileSync(path, text);
     table[`${tool}, ${size}`] = {
       "command (ms)": await medianMs(() => switchlab(["explain", path])),

@@ -10,6 +10,7 @@ import {
   gnuTime,
   kinds,
   macosTime,
+  nproc,
   patterns,
   probeResults,
   vmstat,
@@ -60,6 +61,43 @@ test("without a measured round trip, the estimate names its preset", () => {
 test("the estimate never exceeds the CPU time used", () => {
   const { estimate } = explain(gnuTime({ voluntary: 5e6, involuntary: 0, user: 8 }));
   assert.equal(estimate.cores_high, 0.8);
+});
+
+test("the estimate never exceeds the kernel's time", () => {
+  const pingPong = vmstat({ r: 2, cs: 500000, us: 6, sy: 44 });
+  assertFigures(explain(nproc(2) + pingPong).estimate, { cores_high: 0.88 });
+  const program = gnuTime({ voluntary: 5e6, involuntary: 0, user: 2, system: 6 });
+  assertFigures(explain(program).estimate, { cores_high: 0.6 });
+});
+
+test("a machine of unknown size gets no high end of several cores", () => {
+  const { estimate, summary } = explain(vmstat({ r: 2, cs: 500000, us: 6, sy: 44 }));
+  assert.equal(estimate.cores_high, null);
+  assert.match(summary, /at most the kernel's 44% of the machine/);
+});
+
+test("threads cannot take more than a core each", () => {
+  const thread =
+    "10:00:00 UID TGID TID cswch/s nvcswch/s Command\n10:00:01 0 - 5 900000.00 0.00 |__a";
+  assert.equal(explain(thread).estimate.cores_high, 1);
+});
+
+test("results from one CPU give no high end", () => {
+  for (const times of [
+    { same: 5000 },
+    { same: 5000, free: 5200 },
+    { free: 5000, machine: { cpus: 8, allowed_cpus: 1 } },
+  ]) {
+    const results = resultsFile({ alone: 500, ...times });
+    const { estimate, summary } = explain(vmstat({ cs: 50000 }), "--results", results);
+    assertFigures(estimate, { switch_low_ns: 2000, switch_high_ns: null, cores_high: null });
+    assert.match(summary, /10% of one core or more/);
+  }
+});
+
+test("unpinned results from several CPUs do give one", () => {
+  const results = resultsFile({ alone: 500, free: 21000, machine: { cpus: 8 } });
+  assert.equal(explain(vmstat({ cs: 50 }), "--results", results).estimate.switch_high_ns, 10000);
 });
 
 test("a bad results file is named", () => {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { root, switchlab } from "../support/command.mjs";
@@ -9,7 +9,10 @@ const findings = patterns.flatMap(([, input]) => explain(input).findings);
 const links = new Set(findings.map(({ link }) => link).filter(Boolean));
 
 test("the patterns reach every scene and knob that a finding can link to", () => {
-  const source = readFileSync(join(root, "core/explain/findings.c"), "utf8");
+  const rules = join(root, "core/explain/judge");
+  const source = readdirSync(rules)
+    .map((file) => readFileSync(join(rules, file), "utf8"))
+    .join("");
   const written = [...source.matchAll(/\b(?:SCENE|KNOB|CHOICE)\("([\w-]+)"/g)].map(
     ([, name]) => name,
   );

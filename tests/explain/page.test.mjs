@@ -1,7 +1,16 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { overflows, useBrowser, violations } from "../support/browser.mjs";
-import { explain, latCtx, pidstatThreads, probeResults, vmstat, vmstatRow } from "./inputs.mjs";
+import {
+  explain,
+  gnuTime,
+  latCtx,
+  pidstatProcesses,
+  pidstatThreads,
+  probeResults,
+  vmstat,
+  vmstatRow,
+} from "./inputs.mjs";
 
 const visit = useBrowser();
 const box = "switchlab-explain textarea";
@@ -64,6 +73,31 @@ test("a paste replaces an example", async () => {
   await shows(page, "524,500");
   await page.locator(box).evaluate(paste, vmstat({ cs: 321 }));
   await shows(page, "At 321 switches");
+});
+
+for (const width of [1280, 360])
+  test(`separate runs stand side by side at ${width} px, however many there are`, async () => {
+    const page = await visit("#diagnose", { width });
+    const run = (voluntary) => `<b>Trial</b>:${gnuTime({ voluntary, involuntary: 0 })}`;
+    await page.fill(box, [5000, 70, 80, 90, 100, 110].map(run).join(""));
+    await shows(page, "6 separate runs");
+    const rates = page.locator(".comparison tr", { hasText: "Switches per second" }).locator("td");
+    assert.deepEqual(await rates.allTextContents(), ["500", "7", "8", "9", "10", "11"]);
+    assert.match(await page.textContent("switchlab-explain .run h3"), /Run 1 <b>Trial<\/b>/);
+    assert.deepEqual([await violations(page), await overflows(page)], [[], false]);
+  });
+
+test("the two-CPU example takes no more than its kernel had", async () => {
+  const page = await visit("#diagnose");
+  await page.getByRole("button", { name: "Ping-pong" }).click();
+  await shows(page, "to 88% of one core");
+});
+
+test("a verdict that cannot tell says what to run", async () => {
+  const page = await visit("#diagnose");
+  await page.fill(box, pidstatProcesses);
+  await shows(page, "cannot tell");
+  assert.equal(await page.textContent("switchlab-explain .verdict code"), "pidstat -wut 1 5");
 });
 
 test("a task's name stays text", async () => {

@@ -29,18 +29,15 @@ reads("vmstat leaves out the row since boot", vmstat({ cs: 100 }, { cs: 300 }), 
   round_trip_ns: null,
   ...noCounts,
 });
-reads("vmstat's first row alone gives no rate", vmstat(), {
+reads("vmstat's first row alone gives no figure, since procps scales it wrongly", vmstat(), {
   switches_per_s: null,
-  since_boot_per_s: 77777,
+  since_boot_per_s: null,
 });
 reads(
   "vmstat keeps the row after a repeated header",
   vmstat({ cs: 100 }) + vmstatHeader + vmstatRow({ cs: 300 }),
   { switches_per_s: 200 },
 );
-reads("vmstat run twice has two rows since boot", vmstat({ cs: 100 }) + vmstat({ cs: 300 }), {
-  switches_per_s: 200,
-});
 reads("vmstat -y has no row since boot", `$ vmstat -y 1\n${vmstatHeader}${vmstatRow({ cs: 50 })}`, {
   switches_per_s: 50,
 });

@@ -1,6 +1,7 @@
 // The real tools on this machine, in several locales, checked against a plain reading of their text.
 import assert from "node:assert/strict";
 import { exec, spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
 import { describe, test } from "node:test";
 import { promisify } from "node:util";
 import { scratch } from "../support/command.mjs";
@@ -51,6 +52,13 @@ for (const locale of ["C", "en_US", "de_DE", "fr_FR", "sv_SE", "pl_PL", "ko_KR"]
         assertFigures(explain(text), { format: "pidstat", switches_per_s: sum(rates) });
       });
 
+    for (const options of ["-w", "-wuqW"])
+      test(`sar ${options}`, async () => {
+        const text = await run(`sar ${options} 1 1`);
+        const row = text.slice(text.indexOf("cswch/s")).split("\n")[1];
+        assertFigures(explain(text), { format: "sar", switches_per_s: sum(row.match(/\S+$/)) });
+      });
+
     test("GNU time -v", async () => {
       const text = await run(`/usr/bin/time -v ${sleeps}`);
       const [voluntary, involuntary] = text.match(/(?<=switches: )\d+/g).map(Number);
@@ -78,6 +86,10 @@ for (const locale of ["C", "en_US", "de_DE", "fr_FR", "sv_SE", "pl_PL", "ko_KR"]
     test("/proc", async () => {
       const threads = await run(`grep ctxt /proc/${process.pid}/task/*/status`);
       assert.equal(explain(threads).switches, sum(threads.match(/\d+$/gm)));
+      if (existsSync("/proc/self/sched")) {
+        const sched = await run(`cat /proc/${process.pid}/task/*/sched`);
+        assert.equal(explain(sched).switches, sum(sched.match(/(?<=^nr_switches +: +)\d+/gm)));
+      }
       const stat = await run("cat /proc/stat; sleep 0.3; cat /proc/stat");
       const [before, after] = stat.match(/(?<=^ctxt )\d+/gm);
       assert.equal(explain(stat).switches, after - before);

@@ -2,7 +2,9 @@
 export const examples = [
   {
     title: "Ping-pong",
-    text: `$ vmstat 1 5
+    text: `$ nproc
+2
+$ vmstat 1 5
 procs -----------memory---------- ---swap-- -----io---- -system-- ------cpu-----
  r  b   swpd   free   buff  cache   si   so    bi    bo   in   cs us sy id wa st
  2  0      0 23748680   9688 617888    0    0   736   947  151  486  3  2 95  0  0

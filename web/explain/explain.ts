@@ -1,12 +1,12 @@
 // <switchlab-explain>: paste another tool's output, and learn whether its switches matter.
 import { html, LitElement, nothing } from "lit";
+import type { Explanation } from "../../build/generated/explanation.ts";
 import { type Handle, open } from "../../wasm/client.ts";
 import "../charts/chart.ts";
 import { define, emit } from "../shared/define.ts";
 import { chosenMachine, ownResults } from "../shared/machine.ts";
 import { baseStyles, ThemeController } from "../theme.ts";
 import { examples } from "./examples.ts";
-import type { Explanation } from "./explanation.ts";
 import { report } from "./report.ts";
 import { styles } from "./styles.ts";
 
@@ -89,8 +89,8 @@ export class SwitchlabExplain extends LitElement {
     this.explain(value.trim() ? new Blob([value]) : undefined, "");
   }
 
-  /** What arrives replaces an example, a file or an earlier paste, since adding two reports up by
-   * accident would mislead. Only a short text, into a box being edited, is left to the browser. */
+  /** What arrives replaces an example, a file or an earlier paste, since weighing two unrelated reports
+   * together would mislead. Only a short text, into a box being edited, is left to the browser. */
   private receive(event: Event, data: DataTransfer | null) {
     const [file] = data?.files ?? [];
     const text = data?.getData("text") ?? "";
@@ -120,14 +120,14 @@ export class SwitchlabExplain extends LitElement {
     return html`
       <h1>Do those switches matter?</h1>
       <p class="intro">
-        Run <code>vmstat 1 10</code> for a machine, <code>pidstat -wut 1 5</code> for its threads or
+        Run <code>nproc; vmstat 1 10</code> for a machine, <code>pidstat -wut 1 5</code> for its threads or
         <code>/usr/bin/time -v COMMAND</code> for one program, and paste what it prints.
       </p>
       <textarea
         aria-label="A tool's output"
         placeholder=${
           this.placeholder ||
-          "Paste or drop it here, prompts and all.\n\nAlso read: /proc/PID/status, /proc/stat, macOS time -l, perf stat, perf bench sched pipe and lat_ctx."
+          "Paste or drop it here, prompts and all.\n\nSeveral tools are weighed together, and separate runs are shown side by side. It also reads sar, dstat, typeperf, perf, lmbench, macOS time -l, and files from /proc and cgroups."
         }
         wrap="off"
         spellcheck="false"

@@ -1,10 +1,17 @@
-// Draws an explanation: the verdict, the findings, and beside them what was read.
+// Draws an explanation: the verdict, the findings, and beside them what was read. Separate runs
+// are drawn side by side.
 import { html, nothing } from "lit";
 import { styleMap } from "lit/directives/style-map.js";
+import type {
+  BenchmarkPoint,
+  ComparisonRow,
+  Explanation,
+  Finding,
+  ToolReport,
+} from "../../build/generated/explanation.ts";
 import type { ChartSpec, Series } from "../../build/generated/frame.ts";
 import { formatValue } from "../../wasm/format.ts";
 import { routeLink } from "../shared/route.ts";
-import type { BenchmarkPoint, Explanation, Finding } from "./explanation.ts";
 
 const width = (share: number) => styleMap({ width: `${100 * share}%` });
 
@@ -40,12 +47,15 @@ function splitBar({ voluntary_share: share }: Explanation) {
 
 const sceneName = (link: string) => link.slice(1).split("?")[0];
 
+const nextStep = (command: string | null) =>
+  command && html`<p class="next"><span>Run next</span><code>${command}</code></p>`;
+
 const finding = ({ level, title, text, command, link }: Finding) => html`
   <li class=${level}>
     ${level === "look" ? html`<span class="flag">Worth a look</span>` : nothing}
     <h4>${title}</h4>
     <p>${text} ${link && html`<a href=${link}>See it in the ${sceneName(link)} scene.</a>`}</p>
-    ${command && html`<p class="next"><span>Run next</span><code>${command}</code></p>`}
+    ${nextStep(command)}
   </li>`;
 
 const findingList = (heading: string, findings: Finding[]) =>
@@ -54,7 +64,7 @@ const findingList = (heading: string, findings: Finding[]) =>
 const busiest = ({ busiest: tasks }: Explanation) =>
   tasks.length
     ? html`<table class="tasks">
-        <caption>Busiest tasks, in switches a second</caption>
+        <caption>Busiest tasks, in switches per second</caption>
         <thead>
           <tr><th>Task</th><th class="number">Voluntary</th><th class="number">Involuntary</th></tr>
         </thead>
@@ -92,33 +102,96 @@ function overlayLink({ unit }: BenchmarkPoint) {
   return html`<a href=${link}>See it beside the probe's figures.</a>`;
 }
 
-export function report(explanation: Explanation) {
-  const { tool, basis, summary, estimate, findings, read, benchmark } = explanation;
-  const isLimit = ({ level }: Finding) => level === "limit";
+const isLimit = ({ level }: Finding) => level === "limit";
+
+const origin = ({ tool, basis }: ToolReport) =>
+  html`<p class="muted small">From ${tool}${basis && `: ${basis}`}.</p>`;
+
+const figures = (source: ToolReport) => html`
+  ${origin(source)}
+  <dl>${source.read.map(({ label, text }) => html`<div><dt>${label}</dt><dd>${text}</dd></div>`)}</dl>`;
+
+const headline = ({ verdict, cost }: Explanation) =>
+  html`<h2>${verdict} <span class="cost">${cost}</span></h2>`;
+
+/** Where the price of a switch comes from, if the run's cost is stated at all. */
+function priceNote({ cost, estimate, benchmark }: Explanation) {
+  if (!cost || !estimate) return nothing;
+  return html`<p class="muted small">
+    ${estimate.text}
+    ${estimate.source === "assumed" ? html`<a href="#machine">Measure your own machine.</a>` : nothing}
+    ${benchmark[0] && overlayLink(benchmark[0])}
+  </p>`;
+}
+
+function oneRun(run: Explanation) {
+  const suggestions = run.findings.filter((item) => !isLimit(item));
   return html`
     <div class="verdict">
-      <h2>${summary}</h2>
-      ${coreBar(explanation)} ${ringChart(benchmark)}
-      <p class="muted small">
-        ${estimate?.text}
-        ${estimate?.source === "assumed" ? html`<a href="#machine">Measure your own machine.</a>` : nothing}
-        ${benchmark[0] && overlayLink(benchmark[0])}
-      </p>
+      ${headline(run)} ${nextStep(run.next)} ${coreBar(run)} ${ringChart(run.benchmark)}
+      ${priceNote(run)}
     </div>
     <div class="columns">
       <div class="findings">
-        ${findingList(
-          "What it suggests",
-          findings.filter((item) => !isLimit(item)),
-        )}
-        ${findingList("What it cannot show", findings.filter(isLimit))}
+        ${findingList("What it suggests", suggestions)}
+        ${findingList("What it cannot show", run.findings.filter(isLimit))}
       </div>
       <div class="read">
         <h3>What was read</h3>
-        <p class="muted small">From ${tool}${basis && `: ${basis}`}.</p>
-        ${splitBar(explanation)}
-        <dl>${read.map(({ label, text }) => html`<div><dt>${label}</dt><dd>${text}</dd></div>`)}</dl>
-        ${busiest(explanation)}
+        ${splitBar(run)} ${run.reports.map(figures)} ${busiest(run)}
       </div>
     </div>`;
 }
+
+function comparisonTable(runs: Explanation[], rows: ComparisonRow[]) {
+  if (rows.length === 0) return nothing;
+  return html`<h3>What was read</h3>
+  <div class="comparison" role="region" aria-label="The runs' figures" tabindex="0">
+    <table>
+      <thead>
+        <tr>
+          <th scope="col">Figure</th>
+          ${runs.map((_, index) => html`<th class="number" scope="col">Run ${index + 1}</th>`)}
+        </tr>
+      </thead>
+      <tbody>
+        ${rows.map(
+          ({ label, texts }) => html`<tr>
+            <th scope="row">${label}</th>
+            ${texts.map((text) => html`<td class="number">${text ?? "–"}</td>`)}
+          </tr>`,
+        )}
+      </tbody>
+    </table>
+  </div>`;
+}
+
+/** A verdict that is only the first finding's title need not be said twice. */
+const leadsWithVerdict = ({ verdict }: Explanation, [first]: Finding[]) =>
+  verdict === `${first?.title}.`;
+
+const runCard = (run: Explanation, number: number, findings: Finding[]) => html`
+  <section class="run">
+    <h3>Run ${number} <span class="muted">${run.title}</span></h3>
+    ${leadsWithVerdict(run, findings) ? nothing : html`<p><strong>${run.verdict}</strong></p>`}
+    <ul>${findings.map(finding)}</ul>
+    ${run.cost && html`<p>${run.cost}</p>`} ${ringChart(run.benchmark)}
+    ${busiest(run)} ${run.reports.map(origin)}
+  </section>`;
+
+function separateRuns(all: Explanation, runs: Explanation[]) {
+  const findingsOf = (number?: number) => all.findings.filter(({ run }) => run === number);
+  const priced = runs.find(({ cost, estimate }) => cost && estimate);
+  return html`
+    <div class="verdict">${headline(all)}</div>
+    <div class="runs">
+      ${runs.map((run, index) => runCard(run, index + 1, findingsOf(index + 1)))}
+    </div>
+    ${comparisonTable(runs, all.comparison ?? [])}
+    <div class="shared">
+      ${findingList("For every run", findingsOf(undefined))} ${priced && priceNote(priced)}
+    </div>`;
+}
+
+export const report = (explanation: Explanation) =>
+  explanation.runs?.length ? separateRuns(explanation, explanation.runs) : oneRun(explanation);

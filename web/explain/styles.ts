@@ -20,6 +20,18 @@ export const styles = css`
   .error { margin-top: 24px; }
   .verdict { margin-top: 36px; }
   .verdict h2 { margin-bottom: 16px; }
+  .cost { display: block; margin-top: 6px; font-size: var(--lead); font-weight: 400; line-height: 1.35; }
+  .verdict > .next { margin-bottom: 16px; }
+  .comparison { overflow-x: auto; }
+  .comparison table { min-width: min(100%, 32em); }
+  .comparison th:first-child { position: sticky; left: 0; min-width: 8em; padding-left: 0; background: var(--paper); }
+  .comparison .number { min-width: 5.5em; white-space: nowrap; }
+  .runs { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(280px, 100%), 1fr)); column-gap: 40px;  }
+  .run { min-width: 0; }
+  .run h3 { overflow-wrap: anywhere; }
+  .run h3 .muted { margin-left: 6px; font-size: var(--small); font-weight: 400; }
+  .run .tasks { margin-bottom: 12px; }
+  .shared :is(li, p) { max-width: 56em; }
   .gauge { margin-bottom: 12px; }
   .bar {
     display: flex;
@@ -61,5 +73,6 @@ export const styles = css`
   @media (max-width: 760px) {
     .columns { display: block; }
     .verdict h2 { font-size: var(--lead); }
+    .cost { font-size: 1rem; }
   }
 `;
