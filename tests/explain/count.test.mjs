@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
-import { spawn, spawnSync } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
+import { join } from "node:path";
 import { test } from "node:test";
-import { binary, switchlab } from "../support/command.mjs";
+import { binary, root, scratch, switchlab } from "../support/command.mjs";
 import { kinds } from "./inputs.mjs";
 
 const count = (script, options) =>
@@ -54,11 +55,28 @@ test("death by a signal is passed on, after the report", () => {
 for (const signal of ["INT", "TERM", "HUP", "USR1"])
   test(`SIG${signal} reaches the command`, async () => {
     const script = `trap 'exit 42' ${signal}; echo ready; while :; do sleep 0.02; done`;
-    const child = spawn(binary, ["count", "--", "sh", "-c", script]);
+    const child = spawn(binary, ["count", "--", "sh", "-c", script], { detached: true });
     await once(child.stdout, "data");
     child.kill(`SIG${signal}`);
     assert.deepEqual(await once(child, "exit"), [42, null]);
   });
+
+/** Types Ctrl-C at `count` on a terminal of its own, and returns how many the command received. */
+function interruptsAfterCtrlC(preload) {
+  const program = join(scratch(), "terminal");
+  const library = `${program}.so`;
+  const compile = (...args) => execFileSync("cc", ["-D_GNU_SOURCE", ...args], { cwd: root });
+  compile("tests/explain/ctrl_c.c", "-o", program, "-lutil");
+  compile("-shared", "-fPIC", "tests/explain/xnu_signals.c", "-o", library, "-ldl");
+  const env = { ...process.env, LD_PRELOAD: preload ? library : "" };
+  return spawnSync(program, [binary], { env, timeout: 20000 }).status;
+}
+
+test("Ctrl-C reaches the command once", linux, () => assert.equal(interruptsAfterCtrlC(false), 1));
+
+test("and once where the terminal's signals name a sender, as on macOS", linux, () =>
+  assert.equal(interruptsAfterCtrlC(true), 1),
+);
 
 test("a signal that was ignored stays ignored", () => {
   const script = `trap '' HUP; exec "$0" count -- sh -c 'kill -HUP $$; echo alive'`;
