@@ -7,44 +7,60 @@
 
 extern const Command replay_command;
 
-static bool stream(const char *path, TraceReader *reader, Error *error) {
-  FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
-  if (!file) return fail(error, "%s", strerror(errno));
+/* A trace can be of any length, so it is read a piece at a time. */
+static bool feed_reader(FILE *file, TraceReader *reader, Error *error) {
   char piece[64 * KIB];
-  bool ok = true;
-  while (ok && !feof(file)) {
+  while (!feof(file)) {
     size_t length = fread(piece, 1, sizeof piece, file);
-    ok = ferror(file) ? fail(error, "%s", strerror(errno))
-                      : trace_feed(reader, piece, length, error);
+    if (ferror(file)) return fail(error, "%s", strerror(errno));
+    if (!trace_feed(reader, piece, length, error)) return false;
   }
-  if (file != stdin) fclose(file);
-  return ok && trace_finish(reader, error);
+  return trace_finish(reader, error);
+}
+
+static bool read_trace(const char *path, TraceReader *reader, Error *error) {
+  if (strcmp(path, "-") == 0) return feed_reader(stdin, reader, error);
+  FILE *file = fopen(path, "rb");
+  if (!file) return fail(error, "%s", strerror(errno));
+  bool ok = feed_reader(file, reader, error);
+  fclose(file);
+  return ok;
 }
 
 static const char *format_name(const TraceReader *reader) {
   return reader->format == TRACE_LACKEY ? "lackey" : "din";
 }
 
+static double line_bytes(const Hierarchy *hierarchy, int level) {
+  return 1 << hierarchy->line_shift[level];
+}
+
 static double size_bytes(const Hierarchy *hierarchy, int level) {
   CacheShape shape = hierarchy->caches[level]->shape;
-  return (double)((uint64_t)shape.sets * shape.ways << hierarchy->line_shift[level]);
+  return line_bytes(hierarchy, level) * shape.sets * shape.ways;
 }
+
+/* A level that nothing reached has no miss rate. */
+static Label miss_rate(const Cache *cache) {
+  uint64_t uses = cache->hits + cache->misses;
+  if (uses == 0) return (Label){"-"};
+  return format_percent((double)cache->misses / (double)uses);
+}
+
+#define COLUMNS_AFTER_LEVEL "%9s %5s %7s %6s %14s %14s %14s %9s\n"
 
 static void print_table(const TraceReader *reader, const Hierarchy *hierarchy) {
   printf("Loads: %s   Stores: %s   Format: %s\n\n", format_number((double)reader->loads).text,
          format_number((double)reader->stores).text, format_name(reader));
-  const char *row = "%-5s %9s %5s %7s %6s %14s %14s %14s %9s\n";
-  printf(row, "Level", "Size", "Ways", "Line", "Policy", "Hits", "Misses", "Evictions",
-         "Miss rate");
+  printf("Level " COLUMNS_AFTER_LEVEL, "Size", "Ways", "Line", "Policy", "Hits", "Misses",
+         "Evictions", "Miss rate");
   for (int level = 0; level < hierarchy->levels; level++) {
     const Cache *cache = hierarchy->caches[level];
-    double hits = (double)cache->hits, misses = (double)cache->misses;
-    printf(row, (char[]){'L', (char)('1' + level), '\0'},
-           format_bytes(size_bytes(hierarchy, level)).text, format_number(cache->shape.ways).text,
-           format_bytes(1 << hierarchy->line_shift[level]).text, policy_names[cache->shape.policy],
-           format_number(hits).text, format_number(misses).text,
-           format_number((double)cache->evictions).text,
-           hits + misses > 0 ? format_percent(misses / (hits + misses)).text : "-");
+    printf("L%-4d " COLUMNS_AFTER_LEVEL, level + 1, format_bytes(size_bytes(hierarchy, level)).text,
+           format_number(cache->shape.ways).text, format_bytes(line_bytes(hierarchy, level)).text,
+           policy_names[cache->shape.policy], format_number((double)cache->hits).text,
+           format_number((double)cache->misses).text, format_number((double)cache->evictions).text,
+           miss_rate(cache).text);
   }
 }
 
@@ -59,7 +75,7 @@ static void print_as_json(const TraceReader *reader, const Hierarchy *hierarchy)
     cJSON *item = json_append_object(levels);
     cJSON_AddNumberToObject(item, "size_bytes", size_bytes(hierarchy, level));
     cJSON_AddNumberToObject(item, "ways", cache->shape.ways);
-    cJSON_AddNumberToObject(item, "line_bytes", 1 << hierarchy->line_shift[level]);
+    cJSON_AddNumberToObject(item, "line_bytes", line_bytes(hierarchy, level));
     cJSON_AddStringToObject(item, "policy", policy_names[cache->shape.policy]);
     cJSON_AddNumberToObject(item, "hits", (double)cache->hits);
     cJSON_AddNumberToObject(item, "misses", (double)cache->misses);
@@ -70,16 +86,38 @@ static void print_as_json(const TraceReader *reader, const Hierarchy *hierarchy)
 }
 
 typedef struct {
-  const char *path, *caches[MAX_LEVELS];
+  const char *path;
+  const char *caches[MAX_LEVELS];
   int levels;
   uint64_t seed;
   bool json;
 } Options;
 
+enum { MAX_SEED_DIGITS = 18 }; /* Any such number fits in 64 bits. */
+
 static bool read_seed(const char *text, uint64_t *seed) {
   size_t digits = strspn(text, "0123456789");
+  if (digits == 0 || digits > MAX_SEED_DIGITS || text[digits] != '\0') return false;
   *seed = strtoull(text, NULL, 10);
-  return digits > 0 && digits <= 18 && !text[digits];
+  return true;
+}
+
+/* This and read_options return 0, or the exit status for bad usage. */
+static int take_option(int option, Options *options) {
+  switch (option) {
+  case 'c':
+    if (options->levels == MAX_LEVELS)
+      return report_usage(&replay_command, "the limit is %d levels of cache", MAX_LEVELS);
+    options->caches[options->levels] = optarg;
+    options->levels++;
+    return 0;
+  case 's':
+    if (read_seed(optarg, &options->seed)) return 0;
+    return report_usage(&replay_command, "--seed takes a whole number of up to %d digits",
+                        MAX_SEED_DIGITS);
+  case 'j': options->json = true; return 0;
+  default: return report_usage(&replay_command, NULL);
+  }
 }
 
 static int read_options(int argc, char **argv, Options *options) {
@@ -87,19 +125,12 @@ static int read_options(int argc, char **argv, Options *options) {
                                         {"seed", required_argument, NULL, 's'},
                                         {"json", no_argument, NULL, 'j'},
                                         {0}};
-  for (int option; (option = getopt_long(argc, argv, "", known, NULL)) != -1;) switch (option) {
-    case 'c':
-      if (options->levels == MAX_LEVELS)
-        return report_usage(&replay_command, "the limit is %d levels of cache", MAX_LEVELS);
-      options->caches[options->levels++] = optarg;
-      break;
-    case 's':
-      if (!read_seed(optarg, &options->seed))
-        return report_usage(&replay_command, "--seed takes a whole number of up to 18 digits");
-      break;
-    case 'j': options->json = true; break;
-    default: return report_usage(&replay_command, NULL);
-    }
+  for (;;) {
+    int option = getopt_long(argc, argv, "", known, NULL);
+    if (option == -1) break;
+    int status = take_option(option, options);
+    if (status != 0) return status;
+  }
   if (argc - optind != 1)
     return report_usage(&replay_command, "name one trace, or - for standard input");
   if (!options->levels)
@@ -114,9 +145,12 @@ static int replay_trace(const Options *options, Replay *replay) {
     if (!replay_add_cache(replay, options->caches[level], &error))
       return report_usage(&replay_command, "--cache %s: %s", options->caches[level], error.message);
   TraceReader reader = {.sink = replay_accesses, .context = replay};
-  if (!stream(options->path, &reader, &error))
+  if (!read_trace(options->path, &reader, &error))
     return report_failure("%s: %s", options->path, error.message);
-  (options->json ? print_as_json : print_table)(&reader, &replay->hierarchy);
+  if (options->json)
+    print_as_json(&reader, &replay->hierarchy);
+  else
+    print_table(&reader, &replay->hierarchy);
   return 0;
 }
 

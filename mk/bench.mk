@@ -10,7 +10,8 @@ bench: all
 	@for script in $(BENCHMARKS); do printf '\n%s\n\n' $$script; node $$script || exit 1; done
 
 # The cache benchmark links the very objects that the command and the page are made of.
-CYCLE := tests/bench/cycle core/hardware/cache core/hardware/hierarchy core/replay/replay \
+CYCLE := tests/bench/cycle core/hardware/cache core/hardware/hierarchy \
+	core/hardware/fast/hierarchy_run core/replay/replay \
 	core/util/arena core/util/basics core/util/error core/util/format core/util/quantity core/util/text
 
 build/bench/cycle: $(patsubst %,build/native/%.o,tests/bench/cycle_main $(CYCLE))

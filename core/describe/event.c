@@ -102,8 +102,8 @@ static void add_registers(cJSON *object, const Sim *sim) {
 
 static const char *source_of_line(const Machine *machine, const Access *access) {
   static const char *const levels[] = {"L1", "L2", "L3"};
-  if (access->transferred) return "another core";
-  return access->level == machine->levels ? "memory" : levels[access->level];
+  if (access->source.transferred) return "another core";
+  return access->source.level == machine->levels ? "memory" : levels[access->source.level];
 }
 
 static void add_access(cJSON *object, const Sim *sim) {

@@ -17,7 +17,7 @@ void add_memory_totals(cJSON *totals, const Sim *sim) {
     sum.walks += core->walks;
     sum.wrong_translations += core->wrong_translations;
     sum.transfers += core->transfers;
-    tlb_evictions += core->tlb.caches[0].evictions;
+    tlb_evictions += core->tlb.caches[L1].evictions;
     int own_levels = id == 0 ? machine->levels : machine->private_levels;
     for (int level = 0; level < own_levels; level++)
       misses[level] += core->hierarchy.caches[level]->misses;
@@ -68,14 +68,15 @@ static void add_tag_holders(cJSON *tlb, const Sim *sim, int core) {
 
 static void add_tlb_entry(cJSON *entries, const Sim *sim, const Tlb *tlb, int32_t slot) {
   cJSON *entry = json_append_object(entries);
-  uint64_t key = tlb->caches[0].keys[slot];
   PUT(entry, {"slot", slot});
-  if (key == NO_KEY) return;
-  SpaceId space = tlb->owners[0][slot];
-  VirtualPage page = key & ((1 << PAGE_BITS) - 1);
+  if (tlb->caches[L1].states[slot] == LINE_INVALID) return;
+  uint64_t key = tlb->caches[L1].keys[slot];
+  SpaceId space = tlb->owners[L1][slot];
+  VirtualPage page = (VirtualPage)low_bits(tlb_key_page(key), PAGE_BITS);
   Tag tag = tlb_key_tag(key);
   PUT(entry, {"tag", tag == GLOBAL_TAG ? -1 : (int)tag}, {"page", page},
-      {"frame", memory_colour(&sim->memory, space, page)}, {"task", process_in(sim, space, page)});
+      {"frame", page_map_colour(&sim->memory.page_map, space, page)},
+      {"task", process_in(sim, space, page)});
 }
 
 cJSON *describe_tlb(const Sim *sim) {
@@ -89,7 +90,7 @@ cJSON *describe_tlb(const Sim *sim) {
   add_tag_holders(object, sim, core->id);
 
   const Tlb *tlb = &sim->memory.cores[core->id].tlb;
-  const Cache *first_level = &tlb->caches[0];
+  const Cache *first_level = &tlb->caches[L1];
   uint32_t ways = first_level->shape.ways;
   cJSON *entries = cJSON_AddArrayToObject(object, "entries");
   for (uint32_t i = 0; i < MIN(first_level->shape.sets * ways, SHOWN_ENTRIES); i++)
@@ -101,13 +102,11 @@ cJSON *describe_tlb(const Sim *sim) {
 
 /* A line is shown by its task's letter, as a capital if it is dirty. */
 static char letter_for_line(const Sim *sim, const Cache *cache, int32_t slot) {
-  const Machine *machine = &sim->scenario->machine;
-  if (cache->keys[slot] == NO_KEY) return '.';
-  LineOrigin origin = memory_origin(&sim->memory, cache->keys[slot]);
-  uint64_t page = origin.virtual_line >> (machine->page_shift - machine->line_shift);
-  int task = page_owner(sim, origin.space, page);
+  if (cache->states[slot] == LINE_INVALID) return '.';
+  PageOrigin origin = page_map_origin(&sim->memory.page_map, cache->keys[slot]);
+  int task = page_owner(sim, origin.space, origin.page);
   if (task == NO_TASK) return '?';
-  return (char)((cache->dirty[slot] ? 'A' : 'a') + task);
+  return (char)((cache->states[slot] == LINE_DIRTY ? 'A' : 'a') + task);
 }
 
 /* A big cache shows only its first sets. */

@@ -1,52 +1,28 @@
-/* The caches that one core's accesses pass through: write-allocate and write-back.
+/* The caches that one core's accesses pass through, from L1 down to memory.
  *
- * A miss fills every level on the way, and no level evicts from another. A write of a whole line,
- * such as a write-back, fetches nothing. A victim level is filled only by what the level above
- * evicts; when it hits it gives the line up, writing it back if it is dirty.
- *
- * So each level just turns one stream of requests into another, and a long run of accesses can go
- * through one level at a time. Timing and other cores are in memory.h. */
+ * Every level is write-back and write-allocate. A miss fills every level on the way, and no level
+ * evicts from another. The exception is a victim level, such as the L3 of AMD's Zen, which holds
+ * only what the level above has evicted. Timing and other cores are in memory.h. */
 #pragma once
 
 #include "core/hardware/cache.h"
 
 enum { MAX_LEVELS = 4 };
+enum { L1 = 0, L2 = 1 }; /* Levels are counted from the core. Memory is the one after the last. */
 
 typedef struct {
   int levels;
   Cache *caches[MAX_LEVELS];      /* Shared levels appear in several cores' hierarchies. */
   uint8_t line_shift[MAX_LEVELS]; /* Never smaller than the level above's. */
-  bool victim[MAX_LEVELS];        /* Not the first level. Its lines are as long as those above. */
+  bool victim[MAX_LEVELS];        /* Never L1. Its lines are as long as those above. */
 } Hierarchy;
 
-/* The low bit says that the line becomes dirty, and the high bit that all of it is supplied. */
 typedef enum {
   REQUEST_READ,
-  REQUEST_WRITE,
-  REQUEST_CAST_OUT, /* A clean line, evicted to a victim level. */
-  REQUEST_WRITE_LINE,
+  REQUEST_WRITE,      /* Of part of a line. */
+  REQUEST_WRITE_LINE, /* Of every byte of a line. */
 } RequestKind;
 
-/* A line of the first level, below 2^62, and what to do with it. */
-typedef uint64_t Request;
-enum { REQUEST_KIND_BITS = 2 };
-static inline Request request_for(uint64_t line, RequestKind kind) {
-  return line << REQUEST_KIND_BITS | kind;
-}
-
-int hierarchy_miss(const Hierarchy *hierarchy, Request request);
-
-/* Returns the level that had the line, or `levels` for memory. */
-HOT int hierarchy_access(const Hierarchy *hierarchy, uint64_t address, bool write) {
-  uint64_t line = address >> hierarchy->line_shift[0];
-  size_t slot;
-  if (!cache_use(hierarchy->caches[0], line, &slot))
-    return hierarchy_miss(hierarchy, request_for(line, write ? REQUEST_WRITE : REQUEST_READ));
-  if (write) hierarchy->caches[0]->dirty[slot] = true;
-  return 0;
-}
-
-/* The same as an access for each request, several times faster. Adds to `fetches` the lines that
- * each level had to read from below. */
-void hierarchy_run(const Hierarchy *hierarchy, const Request *requests, size_t count,
-                   uint64_t fetches[MAX_LEVELS]);
+/* Each returns the level that served the request, which is `levels` for memory. */
+int hierarchy_access(const Hierarchy *hierarchy, uint64_t address, RequestKind kind);
+int hierarchy_prefetch(const Hierarchy *hierarchy, int level, uint64_t address);

@@ -6,9 +6,11 @@
 #include "core/hardware/hierarchy.h"
 #include "core/util/time.h"
 
+enum { MAX_TLB_LEVELS = 2, PERMILLE = 1000 };
+
 /* The whole time of an access served from one place. */
 typedef struct {
-  Time by[2][2]; /* [prefetched][write] */
+  Time by[2][2]; /* Indexed by two truths: by[prefetched][write]. */
 } AccessCost;
 
 typedef struct {
@@ -43,13 +45,12 @@ extern const char *const cost_names[];
 
 typedef struct {
   int line_shift, page_shift;
-  int sample_shift; /* A simulated line stands for 2^this real ones. Sizes and costs allow for it.
-                     */
+  int sample_shift; /* A simulated line stands for 2^this real ones (sampling.h). */
   int levels, private_levels;
   CacheLevel caches[MAX_LEVELS];
   AccessCost memory, transfer; /* Transfer: from another core's private cache. */
   int tlb_levels;
-  CacheShape tlbs[2];
+  CacheShape tlbs[MAX_TLB_LEVELS];
   Time tlb2_hit, walk;
   int stream_walk_permille; /* The share of a TLB miss that a prefetched access still waits for. */
   bool pair_prefetch;       /* A miss in L2 also fetches the other line of its aligned pair. */
@@ -58,3 +59,8 @@ typedef struct {
   int predictor_entries;
   Time costs[COSTS];
 } Machine;
+
+/* A page holds 2^this lines. */
+static inline int machine_offset_bits(const Machine *machine) {
+  return machine->page_shift - machine->line_shift;
+}

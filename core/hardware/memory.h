@@ -1,29 +1,31 @@
-/* The memory system: each core's TLB and caches, page placement, and what an access costs.
+/* The memory system: each core's TLB and caches, and the whole course of one access.
  *
- * Caches are physically indexed, and a seeded hash places each page. An access to the line after
- * the last one counts as prefetched. A write takes the line from other cores' private caches.
+ * An access is translated (tlb.h, page_map.h), looked up in the core's caches (hierarchy.h), kept
+ * coherent with other cores' caches, and given its time (cost.h). fast/memory_run.h makes many
+ * accesses at once, with the same result.
  * Not modelled: instruction fetch, bandwidth limits, NUMA. */
 #pragma once
 
-#include "core/hardware/tlb.h"
-
-enum { PAGE_BITS = 24, KERNEL_SPACE = 0 };
+#include "core/hardware/cost.h"
+#include "core/hardware/sampling.h"
+#include "core/hardware/snoop_filter.h"
 
 typedef struct {
   Tlb tlb;
   Hierarchy hierarchy;
-  uint64_t last_line;
-  int last_task; /* The last to use memory here. */
-  bool slept;    /* Since then. */
+  uint64_t next_line; /* The virtual line that the prefetcher expects. */
+  int last_task;      /* The last to use memory here. */
+  bool slept;         /* Since then. */
   uint64_t accesses, walks, wrong_translations, transfers;
 } CoreMemory;
 
 typedef struct {
   const Machine *machine;
-  uint64_t seed;
+  PageMap page_map;
   CoreMemory *cores;
-  uint64_t *visitors;  /* By address space: the cores that may hold its lines. */
-  Time slowest_access; /* Short of a transfer. */
+  int core_count;
+  SnoopFilter snoop_filter;
+  WorstCase worst_case;
 } Memory;
 
 /* Whose access it is: what the MMU holds. */
@@ -33,42 +35,33 @@ typedef struct {
   SpaceId space;
 } Context;
 
+/* What happened to one access. */
 typedef struct {
   Translation translation;
-  int level; /* That had the line: `levels` is memory. */
-  bool transferred;
+  LineSource source;
   Time tlb_time, cache_time;
 } Access;
 
 void memory_init(Memory *memory, const Machine *machine, int cores, int spaces, uint64_t seed,
                  Arena *arena);
-Access memory_access(Memory *memory, Context context, uint64_t virtual_line, bool write);
-/* For sampling: the same, but the TLB is asked for another page of the task's. */
-Access memory_access_via(Memory *memory, Context context, VirtualPage page, uint64_t virtual_line,
-                         bool write);
-Time memory_translate(Memory *memory, Context context, VirtualPage page); /* Counts nothing. */
 
-/* Many accesses at once, several times faster, to memory that no other core has used. The room is
- * how many are certain to end within a time. Only the two times of the result are set, as sums. */
-enum { MEMORY_RUN_MAX = 512 };
-size_t memory_run_room(const Memory *memory, Context context, Time time);
-Access memory_run(Memory *memory, Context context, const uint64_t *virtual_lines, size_t count,
-                  bool write);
+/* `page` is the line's own, except in a sampled chase (sampling.h). */
+void memory_access(Memory *memory, const Context *context, VirtualPage page, uint64_t virtual_line,
+                   bool write, Access *access);
 
-/* Call before a task's accesses. Brings in the lines that others have used since its last: the
- * kernel's if it has been switched in, and anyone's if the core has slept. Waiting until now costs
- * tasks without data nothing. Returns how many there were. */
+/* The second half of an access alone: gets a line of `owner`'s into the core's caches. */
+LineSource memory_fetch(Memory *memory, int core, SpaceId owner, uint64_t virtual_line,
+                        bool prefetched, bool write);
+
+/* The first half alone, for the kernel's own pages. It is not counted as an access or a walk. */
+Time memory_translate(Memory *memory, Context context, VirtualPage page);
+
+/* Call before a task's accesses. Returns how many lines of others it brought in. */
 int memory_catch_up(Memory *memory, int core, int task);
 
-uint32_t memory_colour(const Memory *memory, SpaceId space, VirtualPage page);
-typedef struct {
-  SpaceId space;
-  uint64_t virtual_line;
-} LineOrigin;
-LineOrigin memory_origin(const Memory *memory, uint64_t cache_key);
-
-/* For skipping repeated passes: every counter that one core's accesses move, and how many
- * undisturbed passes of a fixed order make all later ones alike (0 if that cannot be promised). */
-enum { MAX_COUNTERS = 4 + 3 * (MAX_LEVELS + 2) };
-int memory_counters(Memory *memory, int core, uint64_t *counters[MAX_COUNTERS]);
-int memory_passes_to_settle(const Machine *machine);
+static inline uint64_t memory_physical_line(const Memory *memory, SpaceId owner,
+                                            uint64_t virtual_line) {
+  uint64_t line = page_map_line(&memory->page_map, owner, virtual_line);
+  if (memory->machine->sample_shift) return sampling_recolour(&memory->page_map, line);
+  return line;
+}

@@ -1,28 +1,36 @@
-/* Tree pseudo-LRU for one set. The tree halves the range of ways, so any number of ways works.
- * A node is stored at the way where it splits, and is true when the next victim lies above it. */
+/* Tree pseudo-LRU for one set, which is how hardware approximates LRU with one bit per way.
+ *
+ * The ways are the leaves of a binary tree, and each node points to the half that holds the next
+ * victim. Halving a range works for any number of ways. A node is stored at the first way of its
+ * upper half, and is true when it points to that half. */
 #pragma once
 
 #include "core/util/basics.h"
 
+/* Using a way turns every node above it to point away from it. */
 static inline void plru_touch(bool *tree, size_t ways, size_t way) {
-  for (size_t low = 0, high = ways; high - low > 1;) {
-    size_t split = (low + high) / 2;
-    tree[split] = way < split;
-    if (way < split)
-      high = split;
+  size_t low = 0;
+  size_t high = ways;
+  while (high - low > 1) {
+    size_t middle = (low + high) / 2;
+    tree[middle] = way < middle;
+    if (way < middle)
+      high = middle;
     else
-      low = split;
+      low = middle;
   }
 }
 
+/* The victim is the way that the pointers lead to from the root. */
 static inline size_t plru_victim(const bool *tree, size_t ways) {
-  size_t low = 0, high = ways;
+  size_t low = 0;
+  size_t high = ways;
   while (high - low > 1) {
-    size_t split = (low + high) / 2;
-    if (tree[split])
-      low = split;
+    size_t middle = (low + high) / 2;
+    if (tree[middle])
+      low = middle;
     else
-      high = split;
+      high = middle;
   }
   return low;
 }

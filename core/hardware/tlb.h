@@ -11,33 +11,34 @@ typedef uint32_t Tag;
 typedef uint16_t SpaceId;
 typedef uint32_t VirtualPage;
 enum { GLOBAL_TAG = 1 << 16 }; /* Matches under every address space. */
+enum { NO_OWNER = -1 };
 
 typedef struct {
   int levels;
-  Cache caches[2];
-  SpaceId *owners[2]; /* By slot. */
-  bool filled;        /* Since the last flush that left it empty. */
+  Cache caches[MAX_TLB_LEVELS];
+  SpaceId *owners[MAX_TLB_LEVELS]; /* By slot: whose page table the entry came from. */
+  bool filled;                     /* False if it is known to be empty. */
 } Tlb;
 
 typedef struct {
   int level;     /* That had it, or `levels` after a page walk. */
   int32_t slot;  /* In the first level. */
   SpaceId owner; /* Whose frame it names. */
-  int evicted;   /* The owner of the first-level entry pushed out, or -1. */
+  int evicted;   /* The owner of the first-level entry pushed out, or NO_OWNER. */
 } Translation;
 
-static inline uint64_t tlb_key(Tag tag, VirtualPage page) { return (uint64_t)tag << 32 | page; }
-static inline Tag tlb_key_tag(uint64_t key) { return (Tag)(key >> 32); }
+/* An entry matches only if both its tag and its page do. The page chooses the set. */
+enum { TLB_TAG_SHIFT = 32 };
+static inline uint64_t tlb_key(Tag tag, VirtualPage page) {
+  return (uint64_t)tag << TLB_TAG_SHIFT | page;
+}
+static inline Tag tlb_key_tag(uint64_t key) { return (Tag)(key >> TLB_TAG_SHIFT); }
+static inline VirtualPage tlb_key_page(uint64_t key) { return (VirtualPage)key; }
 
 void tlb_init(Tlb *tlb, const Machine *machine, uint64_t seed, Arena *arena);
-Translation tlb_miss(Tlb *tlb, uint64_t key, SpaceId table);
 
 /* `table` is the address space whose page table a miss walks. */
-HOT Translation tlb_translate(Tlb *tlb, Tag tag, VirtualPage page, SpaceId table) {
-  int32_t slot = cache_lookup(&tlb->caches[0], tlb_key(tag, page));
-  if (slot == NO_SLOT) return tlb_miss(tlb, tlb_key(tag, page), table);
-  return (Translation){0, slot, tlb->owners[0][slot], -1};
-}
+void tlb_translate(Tlb *tlb, Tag tag, VirtualPage page, SpaceId table, Translation *translation);
 
 /* Each returns how many first-level entries it dropped. */
 int tlb_flush_tag(Tlb *tlb, Tag tag); /* Global entries survive. */

@@ -7,7 +7,7 @@
 #include "core/formats/trace.h"
 #include "core/hardware/hierarchy.h"
 
-enum { MIN_LINE_BYTES = 1 << REQUEST_KIND_BITS, MAX_LINE_BYTES = 64 * KIB, MAX_SETS = 1 << 21 };
+enum { MAX_LINE_BYTES = 64 * KIB, MAX_SETS = 1 << 21 };
 
 /* Start from {.seed = ...}, add the levels from the first, and end with arena_free. */
 typedef struct {

@@ -6,6 +6,7 @@
  * to that of a run which makes them all. */
 #pragma once
 
+#include "core/hardware/fast/repeats.h"
 #include "core/sim/spent.h"
 
 typedef struct {

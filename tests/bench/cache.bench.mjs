@@ -149,6 +149,8 @@ const RATIOS = [
   ["native", "pycachesim from C"],
   ["WebAssembly", "pycachesim from C"],
   ["replay", "Dinero IV"],
+  ["in a scene, chase", "pycachesim from C"],
+  ["in a scene, sequential", "pycachesim from C"],
 ];
 
 execFileSync("make", ["-s", "build/bench/cycle", "build/bench/cycle.wasm"], {

@@ -1,8 +1,10 @@
 #include "tests/bench/cycle.h"
 
+#include "core/hardware/fast/hierarchy_run.h"
+
 struct Cycle {
   Replay replay;
-  Request *requests;
+  LineRequest *requests;
   size_t count;
 };
 
@@ -12,7 +14,7 @@ Cycle *cycle_new(const uint64_t *addresses, size_t count) {
   Error error;
   for (size_t level = 0; level < COUNT(caches); level++)
     if (!replay_add_cache(&cycle->replay, caches[level], &error)) abort();
-  cycle->requests = arena_allocate(&cycle->replay.arena, count, sizeof(Request));
+  cycle->requests = arena_allocate(&cycle->replay.arena, count, sizeof(LineRequest));
   cycle->count = count;
   for (size_t i = 0; i < count; i++)
     cycle->requests[i] = request_for(addresses[i] / 64, REQUEST_READ);

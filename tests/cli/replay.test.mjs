@@ -23,6 +23,27 @@ test("an access counts once for each line that it touches", () => {
   assert.deepEqual(counts("w fffffffffffffff8 8\nr 0 4\n", ["4:1:4"]), [[0, 3, 2]]);
 });
 
+test("lines may be as short as 1 or 2 bytes", () => {
+  // In four 2-byte lines, direct-mapped, 1 shares a line with 0, and 8 a set.
+  const reads = [0, 1, 13, 8, 0].map((address) => `r ${address.toString(16)} 1\n`).join("");
+  assert.deepEqual(counts(reads, ["8:1:2"]), [[1, 4, 2]]);
+  assert.deepEqual(counts(reads, ["8:1:1"]), [[0, 5, 2]]);
+  assert.deepEqual(counts("r 1 4\n", ["8:1:2"]), [[0, 3, 0]]);
+  assert.deepEqual(counts("w 0 1\nr 1 1\n", ["1:1:1", "4:2:1"])[1], [0, 2, 0]);
+});
+
+test("every bit of a 64-bit address counts, whatever the line size", () => {
+  const addresses = [0n, ...[60n, 61n, 62n, 63n].map((bit) => 1n << bit), 2n ** 64n - 1n];
+  const pass = addresses.map((address) => `w ${address.toString(16)} 1\n`).join("");
+  for (const line of [1, 2, 4, 64]) {
+    const cache = (lines, ways) => `${lines * line}:${ways}:${line}`;
+    assert.deepEqual(counts(pass.repeat(2), [cache(8, 8)]), [[6, 6, 0]]);
+    assert.deepEqual(counts(pass.repeat(2), [cache(18, 6)]), [[6, 6, 0]]);
+    const [first, [, misses, evictions]] = counts(pass.repeat(2), [cache(1, 1), cache(8, 8)]);
+    assert.deepEqual([first, misses, evictions], [[0, 12, 11], 6, 0]);
+  }
+});
+
 test("a write-back reaches the next level, but nothing is flushed at the end", () => {
   const caches = ["64:1:64", "1K:2:64"];
   assert.deepEqual(counts("w 0 8\n", caches)[1], [0, 1, 0]);

@@ -64,7 +64,7 @@ function assertAgreesWithDinero(caches, records, input = records.join("\n")) {
 }
 
 function randomCaches(draw) {
-  let line = 4 << draw(5);
+  let line = 1 << draw(7);
   return Array.from({ length: 1 + draw(4) }, (_, level) => {
     if (level && draw(3) === 0) line *= 2;
     const ways = [1, 2, 3, 4, 8, 12, 16, 20, 64][draw(9)];

@@ -1,9 +1,13 @@
-/* Caches and hierarchies against a naive reference, over every parameter and policy. */
+/* Caches and hierarchies, plain and fast, against a naive reference, over every parameter and
+ * policy. */
 #include "tests/support/test.h"
 
-#include "core/hardware/hierarchy.h"
+#include "core/hardware/fast/hierarchy_run.h"
+#include "core/hardware/fast/simd_cache.h"
 
 /* The reference: a linear search, a time stamp on each way, and recursion. */
+
+#define NO_KEY UINT64_MAX
 
 typedef struct {
   uint64_t key;
@@ -132,38 +136,75 @@ static int32_t slot_of(const Cache *cache, const Naive *naive, const Way *way) {
   return cache_slot(cache, index / naive->shape.ways, index % naive->shape.ways);
 }
 
+static uint64_t key_if_valid(uint64_t key, LineState state) {
+  return state == LINE_INVALID ? NO_KEY : key;
+}
+
 static void assert_same_state(const Cache *cache, const Naive *naive) {
   assert_int_equal(cache->hits, naive->hits);
   assert_int_equal(cache->misses, naive->misses);
   assert_int_equal(cache->evictions, naive->evictions);
   for (const Way *way = naive->ways; way < naive->ways + naive->shape.sets * naive->shape.ways;
        way++) {
-    assert_int_equal(cache->keys[slot_of(cache, naive, way)], way->key);
-    assert_int_equal(cache->dirty[slot_of(cache, naive, way)], way->dirty);
+    int32_t slot = slot_of(cache, naive, way);
+    assert_int_equal(key_if_valid(cache->keys[slot], cache->states[slot]), way->key);
+    assert_int_equal(cache->states[slot] == LINE_DIRTY, way->dirty);
   }
 }
 
-static void use_key(Cache *cache, Naive *naive, uint64_t key, uint64_t *random) {
+/* The two ways to use a cache. */
+typedef struct {
+  int32_t (*find)(const Cache *, uint64_t);
+  int32_t (*lookup)(Cache *, uint64_t);
+  Fill (*fill)(Cache *, uint64_t, bool);
+} Method;
+
+static int32_t find_by_simd(const Cache *cache, uint64_t key) {
+  SimdCache simd = simd_open(cache);
+  size_t slot;
+  return simd_find(&simd, key, &slot) ? (int32_t)slot : NO_SLOT;
+}
+
+static int32_t lookup_by_simd(Cache *cache, uint64_t key) {
+  SimdCache simd = simd_open(cache);
+  size_t slot;
+  bool hit = simd_lookup(&simd, key, &slot);
+  simd_close(&simd, cache);
+  return hit ? (int32_t)slot : NO_SLOT;
+}
+
+static Fill fill_by_simd(Cache *cache, uint64_t key, bool dirty) {
+  SimdCache simd = simd_open(cache);
+  Fill fill = simd_fill(&simd, key, dirty);
+  simd_close(&simd, cache);
+  return fill;
+}
+
+static const Method methods[] = {{cache_find, cache_lookup, cache_fill},
+                                 {find_by_simd, lookup_by_simd, fill_by_simd}};
+
+static void use_key(Cache *cache, Naive *naive, uint64_t key, uint64_t *random, Method method) {
   if (random_below(random, 8) == 0) {
     Way *way = naive_find(naive, key);
-    assert_int_equal(cache_find(cache, key), slot_of(cache, naive, way));
+    assert_int_equal(method.find(cache, key), slot_of(cache, naive, way));
     if (!way) return;
     cache_invalidate(cache, slot_of(cache, naive, way));
     naive_invalidate(naive, way);
     return;
   }
   Way *way = naive_lookup(naive, key);
-  assert_int_equal(cache_lookup(cache, key), slot_of(cache, naive, way));
+  assert_int_equal(method.lookup(cache, key), slot_of(cache, naive, way));
   if (way) return;
   bool dirty = random_below(random, 2);
   Way old = naive_fill(naive, key, dirty);
-  Fill fill = cache_fill(cache, key, dirty);
+  Fill fill = method.fill(cache, key, dirty);
   assert_int_equal(fill.slot, slot_of(cache, naive, naive_find(naive, key)));
-  assert_int_equal(fill.evicted, old.key);
-  assert_int_equal(fill.evicted_dirty, old.dirty);
+  assert_int_equal(key_if_valid(fill.evicted, fill.evicted_state), old.key);
+  assert_int_equal(fill.evicted_state == LINE_DIRTY, old.dirty);
 }
 
-static void check_shape(CacheShape shape, const uint64_t *keys, uint32_t key_count) {
+static void check_methods(CacheShape shape, const uint64_t *keys, uint32_t key_count,
+                          const Method *choices, uint32_t choice_count) {
   Arena arena = {0};
   Cache cache;
   uint64_t random = shape.sets * 1000 + shape.ways;
@@ -171,11 +212,18 @@ static void check_shape(CacheShape shape, const uint64_t *keys, uint32_t key_cou
   Naive naive = naive_new(shape, 7, &arena);
   for (uint32_t i = 0; i < 2000 + 2 * key_count; i++) {
     uint32_t choice = random_below(&random, key_count);
-    use_key(&cache, &naive, keys ? keys[choice] : choice, &random);
+    Method method = choices[random_below(&random, choice_count)];
+    use_key(&cache, &naive, keys ? keys[choice] : choice, &random, method);
   }
   assert_true(cache.hits > 0 && cache.evictions > 0);
   assert_same_state(&cache, &naive);
   arena_free(&arena);
+}
+
+/* Each method alone, and then the two taking turns on one cache. */
+static void check_shape(CacheShape shape, const uint64_t *keys, uint32_t key_count) {
+  for (size_t i = 0; i < COUNT(methods); i++) check_methods(shape, keys, key_count, &methods[i], 1);
+  check_methods(shape, keys, key_count, methods, COUNT(methods));
 }
 
 TEST(every_shape_and_policy_matches_the_reference) {
@@ -193,11 +241,11 @@ TEST(the_most_ways_match_the_reference) {
     check_shape((CacheShape){1, CACHE_MAX_WAYS, policy}, NULL, 2 * CACHE_MAX_WAYS);
 }
 
-/* Theirs is also the fingerprint of an empty way. */
+/* Theirs is also the fingerprint of an empty way, and the first is its key. */
 TEST(keys_with_one_fingerprint_are_told_apart) {
-  uint64_t keys[40];
-  for (uint64_t found = 0, key = 0; found < COUNT(keys); key++)
-    if (fingerprint(key)[0] == 0) keys[found++] = key;
+  uint64_t keys[41] = {0};
+  for (uint64_t found = 1, key = 0; found < COUNT(keys); key++)
+    if (fingerprint_of(key) == 0) keys[found++] = key;
   for (Policy policy = 0; policy_names[policy]; policy++)
     for (uint32_t ways = 1; ways <= 20; ways++)
       check_shape((CacheShape){1, ways, policy}, keys, COUNT(keys));
@@ -256,15 +304,18 @@ static void assert_same_levels(const NaiveHierarchy *all) {
 }
 
 TEST(single_accesses_match_the_reference) {
+  const RequestKind kinds[] = {REQUEST_READ, REQUEST_READ, REQUEST_READ, REQUEST_WRITE,
+                               REQUEST_WRITE_LINE};
   for (uint64_t seed = 0; seed < 400; seed++) {
     Arena arena = {0};
     uint64_t random = seed;
     NaiveHierarchy all = random_hierarchy(&random, &arena);
     for (int i = 0; i < 2000; i++) {
       uint64_t address = random_line(&random) << all.wiring.line_shift[0];
-      bool write = random_below(&random, 3) == 0;
-      assert_int_equal(hierarchy_access(&all.wiring, address, write),
-                       naive_access(&all, 0, address, write, false));
+      RequestKind kind = kinds[random_below(&random, COUNT(kinds))];
+      assert_int_equal(
+          hierarchy_access(&all.wiring, address, kind),
+          naive_access(&all, 0, address, kind != REQUEST_READ, kind == REQUEST_WRITE_LINE));
     }
     assert_same_levels(&all);
     arena_free(&arena);
@@ -278,7 +329,7 @@ TEST(runs_match_the_reference) {
     uint64_t random = seed, fetches[MAX_LEVELS] = {0};
     NaiveHierarchy all = random_hierarchy(&random, &arena);
     for (int run = 0; run < 4; run++) {
-      Request requests[1200];
+      LineRequest requests[1200];
       size_t count = random_below(&random, COUNT(requests));
       for (size_t i = 0; i < count; i++) {
         uint64_t line = random_line(&random);
@@ -304,7 +355,7 @@ TEST(a_victim_level_adds_its_size_to_the_level_above) {
   Hierarchy hierarchy = {.levels = 2, .caches = {&first, &second}, .victim = {false, true}};
   for (int pass = 0; pass < 3; pass++)
     for (uint64_t line = 0; line < 10; line++)
-      assert_int_equal(hierarchy_access(&hierarchy, line, false), pass ? 1 : 2);
+      assert_int_equal(hierarchy_access(&hierarchy, line, REQUEST_READ), pass ? 1 : 2);
   arena_free(&arena);
 }
 

@@ -182,7 +182,7 @@ static uint64_t skipping_changes_nothing(Case *test) {
   return skipped;
 }
 
-/* With a budget of one, every access goes through memory_access instead of memory_run. */
+/* With a budget of one, every access is made alone, and none in a run. */
 static uint64_t pausing_changes_nothing(Case *test) {
   Run *flat_out = finished(test, (RunOptions){0}, UINT64_MAX),
       *paused = finished(test, (RunOptions){0}, 1);

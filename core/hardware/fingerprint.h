@@ -1,0 +1,13 @@
+/* A 16-bit hash of each key in a cache. The fast paths compare a group of fingerprints at once, and
+ * then only the key whose fingerprint matched. The plain cache just keeps them up to date.
+ *
+ * An invalid way's key and fingerprint are both zero. The key zero has another fingerprint, so an
+ * invalid way never matches in both. */
+#pragma once
+
+#include <stdint.h>
+
+static inline int16_t fingerprint_of(uint64_t key) {
+  const uint64_t golden_ratio = 0x9e3779b97f4a7c15;
+  return (int16_t)((key + 1) * golden_ratio >> 48);
+}
