@@ -2,6 +2,7 @@
 #include "core/analysis/fit.h"
 
 #include "core/formats/machine_file.h"
+#include <stdio.h>
 
 static const char *basis(bool fitted) { return fitted ? "fitted" : "assumed"; }
 
@@ -30,8 +31,11 @@ cJSON *fit_machine_json(const Fit *fit) {
 
 /* The figures */
 
-static const char *const cache_titles[] = {"L1", "L2", "L3"};
-static const char *const tlb_titles[] = {"First-level TLB", "Second-level TLB"};
+static Label cache_title(int level) {
+  Label title;
+  snprintf(title.text, sizeof title.text, "L%d", level + 1);
+  return title;
+}
 
 static void add_figure(cJSON *figures, const char *subject, const char *property, double value,
                        Unit unit, const char *source) {
@@ -58,14 +62,15 @@ static void add_memory(cJSON *figures, const Machine *machine, MemoryEvidence ev
   for (int level = 0; level < machine->levels; level++) {
     const CacheLevel *cache = &machine->caches[level];
     double size_bytes = shape_entries(cache->shape) * (1 << machine->line_shift);
-    add_figure(figures, cache_titles[level], " effective capacity", size_bytes, UNIT_BYTES,
+    add_figure(figures, cache_title(level).text, " effective capacity", size_bytes, UNIT_BYTES,
                basis(evidence.caches[level].capacity));
-    add_read_times(figures, cache_titles[level], &cache->cost, evidence.caches[level]);
+    add_read_times(figures, cache_title(level).text, &cache->cost, evidence.caches[level]);
   }
   add_read_times(figures, "Memory", &machine->memory, evidence.memory);
-  for (int level = 0; level < machine->tlb_levels; level++)
-    add_figure(figures, tlb_titles[level], " entries", shape_entries(machine->tlbs[level]),
-               UNIT_NONE, basis(evidence.tlb_entries[level]));
+  add_figure(figures, "First-level TLB", " entries", shape_entries(machine->tlbs[0]), UNIT_NONE,
+             basis(evidence.tlb_entries[0]));
+  add_figure(figures, "Second-level TLB", " entries", shape_entries(machine->tlbs[1]), UNIT_NONE,
+             basis(evidence.tlb_entries[1]));
   add_time(figures, "Second-level TLB hit", "", machine->tlb2_hit, evidence.tlb2_hit);
   add_time(figures, "Page walk", "", machine->walk, evidence.walk);
   add_figure(figures, "Lines fetched by a miss in L2", "", machine->pair_prefetch ? 2 : 1,
@@ -74,7 +79,7 @@ static void add_memory(cJSON *figures, const Machine *machine, MemoryEvidence ev
 
 static void add_sleep_loss(cJSON *figures, const Machine *machine, const SleepFit *sleep) {
   if (machine->caches[sleep->level].shared) return;
-  add_figure(figures, cache_titles[sleep->level], " taken by others during a sleep",
+  add_figure(figures, cache_title(sleep->level).text, " taken by others during a sleep",
              sleep->best_bytes, UNIT_BYTES, basis(sleep->fitted));
 }
 

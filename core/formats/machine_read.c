@@ -193,7 +193,7 @@ cJSON *machine_describe(const cJSON *choice, Error *error) {
 Machine machine_textbook(void) {
   Machine machine;
   Error error;
-  cJSON *json = machine_describe(NULL, &error);
+  cJSON *json = data_load("machines/", "textbook");
   if (!machine_read(json, &machine, &error)) abort(); /* It is built in. */
   cJSON_Delete(json);
   return machine;

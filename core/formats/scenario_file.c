@@ -140,9 +140,7 @@ static bool read_filled(const cJSON *json, const Scope *names, Scenario *scenari
 }
 
 static bool fill_templates(const cJSON *json, const Scope *names, cJSON *filled, Error *error) {
-  const char *const *keys = WORDS("cores", "duration", "switches", "batch", "tasks", "kernel",
-                                  "steal", "interrupts", "arrivals", "grains", "interval");
-  for (const char *const *key = keys; *key; key++) {
+  for (const char *const *key = WORDS(SCENARIO_RUN_FIELDS); *key; key++) {
     cJSON *part;
     if (!template_fill(cJSON_GetObjectItem(json, *key), names, "program", &part, error))
       return fail_in(error, "%s", *key);

@@ -5,6 +5,12 @@
 #include "core/sim/scenario.h"
 #include "core/template/expression.h"
 
+/* The templates among a file's fields that describe the run, besides the machine's. */
+#define SCENARIO_RUN_FIELDS                                                                        \
+  "cores", "kernel", "tasks", "steal", "interrupts", "arrivals", "duration", "switches", "batch",  \
+      "interval", "grains"
+#define SCENARIO_MACHINE_FIELDS "machine", "override"
+
 /* `names` gives the knobs, and may be NULL. `machine`, a preset's name or an object, replaces the
  * scene's own unless it is NULL. */
 Scenario *scenario_read(const cJSON *json, const Scope *names, const cJSON *machine, Error *error);

@@ -66,10 +66,11 @@ static void start_blocked(Kernel *kernel, Task *task) {
   wait_on(kernel, task, &kernel->channels[first->target].waiters, 0);
 }
 
-static void start_task(Kernel *kernel, Task *task) {
+static void start_task(Kernel *kernel, size_t id) {
+  Task *task = &kernel->tasks[id];
   Core *core = select_task_rq(kernel, task);
   task->core = core->id;
-  if (task->spec->blocked) {
+  if (kernel->workload->tasks[id].blocked) {
     start_blocked(kernel, task);
     return;
   }
@@ -90,6 +91,6 @@ void kernel_boot(Kernel *kernel, Arena *arena) {
 
   create_tasks(kernel, arena);
   for (int id = 0; id < cores; id++) create_core(kernel, id, arena);
-  for (size_t id = 0; id < workload->task_count; id++) start_task(kernel, &kernel->tasks[id]);
+  for (size_t id = 0; id < workload->task_count; id++) start_task(kernel, id);
   for (int id = 0; id < cores; id++) interrupts_start(kernel, &kernel->cores[id]);
 }

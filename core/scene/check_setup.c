@@ -1,6 +1,7 @@
 /* Checks the templates that are filled before the run. */
 #include "core/scene/check.h"
 
+#include "core/formats/scenario_file.h"
 #include "core/scene/knob.h"
 #include "core/scene/knobs.h"
 #include "core/scene/script.h"
@@ -142,7 +143,7 @@ bool scene_check_setup(Scene *scene, Error *error) {
   if (!definitions_check(&script->lets, check, arena, &script->let_names, error)) return false;
 
   const KnownName *names = names_add_all(script->knob_names, script->let_names, arena);
-  for (const char *const *key = WORDS(SCENE_RUN_FIELDS); *key; key++)
+  for (const char *const *key = WORDS(SCENARIO_MACHINE_FIELDS, SCENARIO_RUN_FIELDS); *key; key++)
     if (!check_run_field(scene, *key, names, error)) return false;
   return true;
 }

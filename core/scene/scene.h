@@ -14,11 +14,6 @@
 
 enum { MAX_VARIANTS = 6 };
 
-/* The templates among a file's fields that describe the run. core/formats fills and reads them. */
-#define SCENE_RUN_FIELDS                                                                           \
-  "cores", "machine", "override", "kernel", "tasks", "steal", "interrupts", "arrivals",            \
-      "duration", "switches", "batch", "interval", "grains"
-
 typedef struct {
   cJSON *names; /* Its knobs, then the scene's "let", and its `name` and `label` under "variant". */
   Scenario *scenario;

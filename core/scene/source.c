@@ -1,6 +1,7 @@
 /* Where a scene's JSON comes from, and what may stand at its top level. */
 #include "core/scene/scene.h"
 
+#include "core/formats/scenario_file.h"
 #include "core/util/data.h"
 #include <strings.h>
 
@@ -40,9 +41,9 @@ bool scene_check_fields(const cJSON *json, Error *error) {
                   format_bytes((double)limit_bytes).text);
   }
   return json_known_keys(json,
-                         WORDS("$schema", "format", "version", "name", "title", SCENE_RUN_FIELDS,
-                               "seed", "traces", "knobs", "let", "variants", "references", "sync",
-                               "values", "views", "charts", "captions", "question", "answer",
-                               "answer_value"),
+                         WORDS("$schema", "format", "version", "name", "title",
+                               SCENARIO_MACHINE_FIELDS, SCENARIO_RUN_FIELDS, "seed", "traces",
+                               "knobs", "let", "variants", "references", "sync", "values", "views",
+                               "charts", "captions", "question", "answer", "answer_value"),
                          error);
 }
