@@ -14,6 +14,16 @@ function renderFault(error: Error) {
   return html`<p class="error" role="alert">Switchlab could not draw this step. The fault is in Switchlab, not in the scenario: ${error.message}</p>`;
 }
 
+/** A part stays lit if it is named, holds one that is, or lies within one. */
+function dimAllBut(names: string[], root: ParentNode) {
+  const parts = [...root.querySelectorAll<SVGElement>("[data-part]")];
+  const named = parts.filter((part) => names.includes(part.dataset.part ?? ""));
+  for (const part of parts) {
+    const lit = named.some((other) => other.contains(part) || part.contains(other));
+    part.classList.toggle("dimmed", named.length > 0 && !lit);
+  }
+}
+
 export class Stage {
   private drawing: Drawing | undefined;
   private pointer: { x: number; y: number } | undefined;
@@ -74,11 +84,7 @@ export class Stage {
       } as const;
       element.animate({ transform: [from, to] }, timing);
     }
-    const parts = [...root.querySelectorAll<SVGElement>("[data-part]")];
-    const named = (element: SVGElement) =>
-      highlight.split(" ").includes(element.dataset.part ?? "");
-    const points = parts.some(named);
-    for (const element of parts) element.classList.toggle("dimmed", points && !named(element));
+    dimAllBut(highlight.split(" "), root);
   }
 
   forgetPointer() {

@@ -150,7 +150,7 @@ function drawCache(
       ),
       paint(settled, [...fresh.keys()].some((owner) => owner >= 0) ? 0.55 : 0.85),
       paint(replaced, 0),
-      here && badge(width - 10, 9, here, palette),
+      here && badge(width - 10, 9, here, state.tasks, palette),
       here && width > 300 && text(width - 26, 9.5, "running here", palette.ink, { anchor: "end" }),
       appearing(cache.lines, paint(fresh, 1)),
       path(dirt, palette.ink),

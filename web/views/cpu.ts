@@ -9,6 +9,7 @@ import type {
   TaskState,
 } from "../../build/generated/frame.ts";
 import { mix, type Palette, sizes, taskColor } from "../shared/palette.ts";
+import { shortName } from "./names.ts";
 import { stepper } from "./path.ts";
 import {
   appearing,
@@ -91,13 +92,14 @@ interface Sheet {
   places: Map<string, Box>;
 }
 
-function drawTask(sheet: Sheet, box: Box, task: TaskState, index: number) {
+function drawTask(sheet: Sheet, box: Box, tasks: TaskState[], index: number) {
+  const task = tasks[index] as TaskState;
   const { cpu, palette, narrow } = sheet;
   const color = taskColor(palette, task.colour);
   const column = new Column(box, sheet, narrow ? 6 : 12);
   const running = task.state === "running";
   const header = part("state", [
-    badge(box.x + 14, box.y + 20, task, palette, 28),
+    badge(box.x + 14, box.y + 20, task, tasks, palette, 28),
     !narrow &&
       text(box.x + 36, box.y + 20, `Process ${task.name}`, palette.ink, {
         size: sizes.small,
@@ -255,7 +257,7 @@ function drawValues(sheet: Sheet, before: Cpu | undefined, tasks: TaskState[], t
           stroke: moves.has(value) ? palette.ink : color.fill,
           width: moves.has(value) ? 2 : 1,
         }),
-        text(6, chip.h / 2, chip.w > 100 ? `${task.name.slice(0, 1)} · ${name}` : name, ink),
+        text(6, chip.h / 2, chip.w > 100 ? `${shortName(task, tasks)} · ${name}` : name, ink),
         text(box.w - 6, chip.h / 2, value.text, ink, {
           anchor: "end",
           mono: true,
@@ -306,12 +308,12 @@ function drawSwitch(
     w: side,
     h: 0,
   }));
-  const columns = tasks.map((task, index) => drawTask(sheet, boxes[index] as Box, task, index));
+  const columns = boxes.map((box, index) => drawTask(sheet, box, state.tasks, index));
   const floor = Math.max(...columns.map(({ bottom }) => bottom)) - 8;
   const processor = above ?? drawProcessor(sheet, middle, state, floor);
   const tablesY = Math.max(floor, processor.bottom) + 14;
 
-  const { chips, crossings, placeOf } = drawValues(sheet, before, tasks, tips);
+  const { chips, crossings, placeOf } = drawValues(sheet, before, state.tasks, tips);
   const arrows = tasks.map((task, index) => {
     const value = crossings.find((crossing) => crossing.task === index);
     if (!value) return false;

@@ -136,33 +136,40 @@ export const path: View<PathView> = ({ width, palette, variants, selected }) => 
       ];
     });
     return [
-      [first, rest.join(" ")].map((words, index) =>
-        text(x, 11 + 16 * index, words, palette.ink, { bold: true, fit: pitch - 2 }),
-      ),
-      cells,
-      flushes &&
-        text(
-          x + 6,
-          bottom + 40,
-          state.totals.tlb_dropped,
-          state.totals.tlb_dropped ? palette.bad : palette.muted,
-          { bold: true },
+      part(
+        "headings",
+        [first, rest.join(" ")].map((words, index) =>
+          text(x, 11 + 16 * index, words, palette.ink, { bold: true, fit: pitch - 2 }),
         ),
-      text(x + 6, bottom + 18, time(state.event.trip_ns), palette.ink, {
-        size: narrow ? sizes.tiny : sizes.small,
-        bold: true,
-      }),
+      ),
+      part("steps", cells),
+      part("totals", [
+        text(x + 6, bottom + 18, time(state.event.trip_ns), palette.ink, {
+          size: narrow ? sizes.tiny : sizes.small,
+          bold: true,
+        }),
+        flushes &&
+          text(
+            x + 6,
+            bottom + 40,
+            state.totals.tlb_dropped,
+            state.totals.tlb_dropped ? palette.bad : palette.muted,
+            { bold: true },
+          ),
+      ]),
     ];
   });
   return {
     height: bottom + (flushes ? 50 : 28),
     tips,
-    marks: part("steps", [
-      labels,
+    marks: [
+      part("steps", labels),
       columns,
-      line(0, bottom + 4, width, bottom + 4, palette.ink),
-      flushes && text(0, bottom + 40, narrow ? "TLB lost" : "TLB entries flushed", palette.muted),
-      text(0, bottom + 18, "In all", palette.ink, { bold: true }),
-    ]),
+      part("totals", [
+        line(0, bottom + 4, width, bottom + 4, palette.ink),
+        flushes && text(0, bottom + 40, narrow ? "TLB lost" : "TLB entries flushed", palette.muted),
+        text(0, bottom + 18, "In all", palette.ink, { bold: true }),
+      ]),
+    ],
   };
 };

@@ -1,6 +1,7 @@
 // The branch predictor's entries, by whose branch each remembers.
 import type { PredictorView } from "../../build/generated/frame.ts";
 import { taskColor } from "../shared/palette.ts";
+import { shortName } from "./names.ts";
 import { appearing, draining, eachVariant, part, rect, text } from "./shapes.ts";
 import type { Tip, View } from "./view.ts";
 
@@ -51,7 +52,7 @@ export const predictor: View<PredictorView> = (canvas) =>
               text(
                 box.x + box.w / 2,
                 box.y + box.h / 2,
-                task.name.slice(0, 1),
+                shortName(task, state.tasks),
                 changed ? color.onFill : color.text,
                 { anchor: "middle", bold: true },
               ),

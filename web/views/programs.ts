@@ -85,7 +85,8 @@ export const programs: View<ProgramsView> = (canvas) =>
       const color = colorOf(instruction.task);
       const switching = state.event.name === "resume" && number === done + 1;
       const current = state.event.name === "instruction" && number === done;
-      return [
+      const isLatest = number === Math.min(Math.max(done, 1), instructions.length);
+      return part(isLatest ? "row" : "other-rows", [
         row > 0 &&
           shown[row - 1]?.task !== instruction.task &&
           line(
@@ -114,13 +115,13 @@ export const programs: View<ProgramsView> = (canvas) =>
             ? register(name, instruction, row)
             : rect(cell(1 + index, row), palette.panel, { radius: 4 }),
         ),
-      ];
+      ]);
     });
     const headers = [
       state.tasks.slice(0, 2).map((task, index) => {
         const { x } = cell(3 * index, 0);
         return [
-          badge(x + 11, 30, task, palette, 22),
+          badge(x + 11, 30, task, state.tasks, palette, 22),
           text(x + 27, 30, task.state, palette.muted, { size }),
         ];
       }),
@@ -145,6 +146,6 @@ export const programs: View<ProgramsView> = (canvas) =>
     return {
       height: isCut ? bottom + ROW : bottom,
       tips,
-      marks: part("programs", [headers, rows, footer]),
+      marks: part("programs", [part("headings", headers), rows, footer]),
     };
   });

@@ -7,6 +7,7 @@ import { keyed } from "lit/directives/keyed.js";
 import type { TaskState } from "../../build/generated/frame.ts";
 import { formatValue } from "../../wasm/format.ts";
 import { fonts, type Palette, sizes, taskColor } from "../shared/palette.ts";
+import { shortName } from "./names.ts";
 import type { Box, Canvas, Drawing, Marks, Variant } from "./view.ts";
 
 export const time = (ns: number) => formatValue(ns, "ns");
@@ -103,22 +104,22 @@ export const appearing = (key: unknown, marks: Marks) =>
 export const draining = (key: unknown, marks: Marks) =>
   keyed(key, svg`<g class="drains" opacity="0">${drawn(marks)}</g>`);
 
-/** A task's letter on its colour, centred on (x, y). */
+/** The short name of one of the `tasks` on its colour, centred on (x, y). */
 export function badge(
   x: number,
   y: number,
-  { name, colour }: Pick<TaskState, "name" | "colour">,
+  task: TaskState,
+  tasks: TaskState[],
   palette: Palette,
-  size = 20,
+  side = 20,
 ) {
-  const { fill, onFill } = taskColor(palette, colour);
+  const { fill, onFill } = taskColor(palette, task.colour);
+  const name = shortName(task, tasks);
+  const size = side > 22 && name.length === 1 ? sizes.body : sizes.tiny;
+  const w = Math.max(side, textWidth(name, { size, bold: true }) + 6);
   return [
-    rect({ x: x - size / 2, y: y - size / 2, w: size, h: size }, fill, { radius: size / 4 }),
-    text(x, y, name.slice(0, 1), onFill, {
-      anchor: "middle",
-      bold: true,
-      size: size > 22 ? sizes.body : sizes.tiny,
-    }),
+    rect({ x: x - w / 2, y: y - side / 2, w, h: side }, fill, { radius: side / 4 }),
+    text(x, y, name, onFill, { anchor: "middle", bold: true, size }),
   ];
 }
 

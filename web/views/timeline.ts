@@ -2,6 +2,7 @@
 import type { TaskState, Timeline } from "../../build/generated/frame.ts";
 import { mix, type Palette, taskColor } from "../shared/palette.ts";
 import { causes } from "./ledger.ts";
+import { type Named, shortName, stemOf } from "./names.ts";
 import {
   arrange,
   boxPath,
@@ -64,7 +65,7 @@ interface Block {
 }
 
 /** Joins a lane's causes into what a reader would name: a call, a switch, a turn. */
-function blocks(lane: number[], timeline: Timeline, causeNames: string[]): Block[] {
+function blocks(lane: number[], timeline: Timeline, causeNames: string[], tasks: Named[]): Block[] {
   const joined: Block[] = [];
   for (const { from, to, task, cause, call } of segments(lane, timeline.columns)) {
     const causeName = causeNames[cause] ?? "";
@@ -72,7 +73,7 @@ function blocks(lane: number[], timeline: Timeline, causeNames: string[]): Block
     const kind = kinds[causeName] ?? (callName ? "call" : "kernel");
     const name = timeline.tasks[task]?.name ?? "";
     const words = {
-      work: [name, name.slice(0, 1)],
+      work: [name, shortName(timeline.tasks[task], tasks)],
       refill: ["refill"],
       call: [`${name} ${callName}`, callName ?? "", callName?.slice(0, 1) ?? ""],
       kernel: [causeName === "migration" ? "move" : "kernel"],
@@ -90,6 +91,29 @@ function blocks(lane: number[], timeline: Timeline, causeNames: string[]): Block
   return joined;
 }
 
+/** Refill and ticks cut a turn into many blocks. Only the widest of each kind is labelled. */
+function labelled(lane: Block[]): Set<Block> {
+  const widest = new Map<string, Block>();
+  let turn = 0;
+  for (const [index, block] of lane.entries()) {
+    if (block.task !== lane[index - 1]?.task) turn++;
+    const recurs = block.kind === "work" || block.kind === "refill";
+    const key = recurs ? `${turn} ${block.kind}` : String(index);
+    const best = widest.get(key);
+    if (!best || block.to - block.from > best.to - best.from) widest.set(key, block);
+  }
+  return new Set(widest.values());
+}
+
+/** The room that a label leaves in its block, so that neighbours do not run together. */
+const LETTER_MARGIN = 4;
+const WORD_MARGIN = 12;
+
+function fits(label: string, width: number) {
+  const margin = label.length > 2 ? WORD_MARGIN : LETTER_MARGIN;
+  return textWidth(label, { bold: true }) + margin < width;
+}
+
 /** The lanes depend only on the window, so stepping within it draws them once. */
 const drawnLanes = new WeakMap<Timeline, { key: string; marks: Marks }>();
 
@@ -97,7 +121,7 @@ function drawLanes(
   timeline: Timeline,
   plot: Box,
   pitch: number,
-  { palette, outline }: Canvas,
+  { palette, outline, selected }: Canvas,
 ): Marks {
   const key = `${plot.w} ${palette.scheme}`;
   const known = drawnLanes.get(timeline);
@@ -105,6 +129,7 @@ function drawLanes(
   const layers = new Map<string, string>();
   const h = pitch > 6 ? pitch * 0.8 : pitch;
   const scale = plot.w / timeline.columns;
+  const tasks = [...selected.final.tasks, ...Object.values(timeline.tasks)];
   const words = timeline.lanes.map((lane, core) => {
     const y = core * pitch;
     const marks: Marks[] = [
@@ -118,7 +143,10 @@ function drawLanes(
           { anchor: "end" },
         ),
     ];
-    for (const { from, to, task, kind, words } of blocks(lane, timeline, outline.causes)) {
+    const joined = blocks(lane, timeline, outline.causes, tasks);
+    const named = labelled(joined);
+    for (const block of joined) {
+      const { from, to, task, kind, words } = block;
       if (kind === "idle") continue;
       const [fill, ink] = paint(
         kind,
@@ -135,7 +163,7 @@ function drawLanes(
       };
       const gap = box.w > 8 && pitch >= 12 ? 1 : 0;
       layers.set(fill, (layers.get(fill) ?? "") + boxPath({ ...box, w: box.w - gap }));
-      const label = words.find((word) => textWidth(word, { bold: true }) + 4 < box.w);
+      const label = named.has(block) && words.find((word) => fits(word, box.w));
       if (label && box.h >= 14)
         marks.push(
           text(box.x + box.w / 2, y + h / 2, label, ink, { anchor: "middle", bold: true }),
@@ -233,9 +261,9 @@ export const timeline: View = (canvas) => {
   ]);
   const tasks = new Map(
     owners.map((task) => {
-      const group = task.name.replace(/\d+$/, "");
+      const group = stemOf(task.name);
       const alike = owners.every(
-        (other) => other.name.replace(/\d+$/, "") !== group || other.colour === task.colour,
+        (other) => stemOf(other.name) !== group || other.colour === task.colour,
       );
       return [
         alike ? group : task.name,

@@ -1,6 +1,7 @@
 // A TLB, the access that it is answering, the page walk on a miss, and each turn's misses so far.
 import type { Batch, State, TaskState, TlbEntry, TlbView } from "../../build/generated/frame.ts";
 import { type Palette, sizes, taskColor } from "../shared/palette.ts";
+import { shortName } from "./names.ts";
 import {
   appearing,
   arrange,
@@ -16,11 +17,15 @@ import {
   pill,
   rect,
   text,
+  textWidth,
   time,
 } from "./shapes.ts";
 import type { Box, Drawing, Marks, Tip, Variant, View, WithDetail } from "./view.ts";
 
 type ShownTlb = WithDetail<TlbView>;
+
+const TAG_WIDTH = 17;
+const LABEL_WIDTH = 78;
 
 const hex = (frame = 0) => (frame % 256).toString(16).padStart(2, "0");
 const counted = (value: number, noun: string, plural = `${noun}s`) =>
@@ -53,7 +58,7 @@ function drawHeader({ state, view }: Variant<ShownTlb>, width: number, palette: 
       ),
       line(0, 26, width, 26, palette.ink),
       part("access", [
-        task && badge(11, 46, task, palette, 22),
+        task && badge(11, 46, task, state.tasks, palette, 22),
         text(
           30,
           46,
@@ -80,6 +85,11 @@ function drawHeader({ state, view }: Variant<ShownTlb>, width: number, palette: 
   };
 }
 
+function tagOf({ tag }: TlbEntry, { kernel }: State) {
+  if (tag === -1) return "G";
+  return kernel.tagging === "none" ? "" : String(tag);
+}
+
 function drawEntry(
   entry: TlbEntry,
   box: Box,
@@ -91,29 +101,29 @@ function drawEntry(
   const color = task
     ? taskColor(palette, task.colour)
     : { fill: palette.muted, tint: palette.rule, text: palette.ink, onFill: palette.paper };
-  const letter = task?.name.slice(0, 1) ?? "k";
+  const owner = task ? shortName(task, state.tasks) : "k";
   const middle = box.y + box.h / 2;
-  if (box.w < 40 || box.h < 24 || (box.w < 66 && (entry.page ?? 0) > 99))
+  const tag = tagOf(entry, state);
+  const indent = tag ? TAG_WIDTH : 0;
+  const words = [`${owner} ${entry.page}→${hex(entry.frame)}`, `${owner} ${entry.page}`].find(
+    (choice) => textWidth(choice, { mono: true }) <= box.w - indent,
+  );
+  if (!words || box.h < 24)
     return [
       rect(box, color.fill, { radius: 2 }),
       box.h >= 14 &&
-        text(box.x + box.w / 2, middle, letter, color.onFill, { anchor: "middle", bold: true }),
+        text(box.x + box.w / 2, middle, owner, color.onFill, { anchor: "middle", bold: true }),
     ];
-  const tag = entry.tag === -1 ? "G" : state.kernel.tagging === "none" ? "" : String(entry.tag);
-  const indent = tag ? 17 : 0;
   return [
     rect(box, strong ? color.fill : color.tint, { radius: 4, stroke: color.fill }),
     tag && [
       rect({ ...box, w: indent }, color.fill, { radius: 4 }),
       text(box.x + indent / 2, middle, tag, color.onFill, { anchor: "middle", bold: true }),
     ],
-    text(
-      box.x + (box.w + indent) / 2,
-      middle,
-      box.w < 66 ? letter + entry.page : `${letter} ${entry.page}→${hex(entry.frame)}`,
-      strong ? color.onFill : color.text,
-      { anchor: "middle", mono: true },
-    ),
+    text(box.x + (box.w + indent) / 2, middle, words, strong ? color.onFill : color.text, {
+      anchor: "middle",
+      mono: true,
+    }),
   ];
 }
 
@@ -134,8 +144,12 @@ function drawEntries({ state, view }: Variant<ShownTlb>, width: number, palette:
   const { entries } = view.now;
   const roomy = entries.length <= 32;
   const [pad, top, gap] = [6, 26, roomy ? 4 : 2];
+  // A small TLB shows every frame number at any width, so that an export shows what a screen does.
+  const longestOwner = Math.max(...state.tasks.map((task) => shortName(task, state.tasks).length));
+  const entryWidth = TAG_WIDTH + textWidth(`${"A".repeat(longestOwner)} 255→ff`, { mono: true });
+  const abreast = Math.floor((width - 2 * pad + gap) / (entryWidth + gap));
   const columns = roomy
-    ? Math.min(entries.length, width < 350 ? 6 : 4)
+    ? Math.max(1, Math.min(entries.length, abreast, 4))
     : Math.ceil(Math.sqrt((entries.length * width) / 170));
   const w = (width - 2 * pad + gap) / columns - gap;
   const h = roomy ? 24 : w;
@@ -168,7 +182,7 @@ function drawEntries({ state, view }: Variant<ShownTlb>, width: number, palette:
         }),
     ];
   });
-  const key = `${state.kernel.tagging === "none" ? "" : "tag, "}${width < 350 ? "owner and page" : "page → frame"}`;
+  const key = `${state.kernel.tagging === "none" ? "" : "tag, "}owner, page → frame`;
   const height = top + pad + Math.ceil(entries.length / columns) * (h + gap) - gap;
   return {
     height,
@@ -186,11 +200,11 @@ function drawWalk({ state, view }: Variant<ShownTlb>, width: number, palette: Pa
   const { event } = state;
   const walks = event.name === "access" && event.walked === 1;
   const color = taskColor(palette, state.tasks[view.now.task]?.colour ?? 0);
-  const pitch = Math.min(52, (width - 132) / 4);
+  const pitch = Math.min(52, (width - LABEL_WIDTH - 60) / 4);
   const ink = walks ? color.fill : palette.rule;
   // Four levels of table, each indexed by nine bits of the page number.
   const tables = [27, 18, 9, 0].map((shift, level) => {
-    const x = 72 + level * pitch;
+    const x = LABEL_WIDTH + level * pitch;
     return [
       rect({ x, y: 1, w: 20, h: 24 }, walks ? color.tint : "none", { stroke: ink, radius: 2 }),
       walks && rect({ x, y: 1 + 6 * (Math.floor(event.page / 2 ** shift) % 4), w: 20, h: 6 }, ink),
@@ -224,15 +238,15 @@ function drawWalk({ state, view }: Variant<ShownTlb>, width: number, palette: Pa
 
 function drawTags({ state, view }: Variant<ShownTlb>, width: number, palette: Palette): Drawing {
   const { holders, task: running, generation } = view.now;
-  const pitch = Math.min(48, (width - 72) / holders.length);
+  const pitch = Math.min(48, (width - LABEL_WIDTH) / holders.length);
   const pcid = state.kernel.tagging === "pcid";
   const tips: Tip[] = [];
   const slots = holders.map((holder, index) => {
     const task = state.tasks[holder];
     const color = taskColor(palette, task?.colour ?? 0);
-    const box = { x: 72 + index * pitch, y: 1, w: pitch - (pitch > 24 ? 5 : 2), h: 22 };
+    const box = { x: LABEL_WIDTH + index * pitch, y: 1, w: pitch - (pitch > 24 ? 5 : 2), h: 22 };
     const on = task !== undefined && holder === running;
-    const words = [pitch > 36 ? index + 1 : "", task?.name.slice(0, 1)].join(" ").trim();
+    const words = [pitch > 36 ? index + 1 : "", shortName(task, state.tasks)].join(" ").trim();
     tips.push({
       ...box,
       text: `Tag ${index + 1} is ${task ? `${task.name}'s` : "free"}${pcid ? "" : ` in generation ${generation}`}.`,
@@ -255,7 +269,7 @@ function drawTags({ state, view }: Variant<ShownTlb>, width: number, palette: Pa
     marks: part("tags", [
       text(0, 12, label, palette.muted),
       slots,
-      !holders.length && text(72, 12, "none: any entry matches anyone", palette.muted),
+      !holders.length && text(LABEL_WIDTH, 12, "none: any entry matches anyone", palette.muted),
     ]),
   };
 }
@@ -289,15 +303,12 @@ function drawTurns(
     if (accesses < batch.accesses) add(palette.panel, column(batch.accesses));
     add(color.tint, column(accesses));
     add(color.fill, column(walks));
+    const name = shortName(task, state.tasks);
     return (
-      pitch >= 11 &&
-      text(
-        (index + 0.42) * pitch,
-        top + tall + 10,
-        task?.name.slice(0, 1) ?? "",
-        accesses ? color.text : palette.muted,
-        { anchor: "middle" },
-      )
+      pitch >= textWidth(name) + 4 &&
+      text((index + 0.42) * pitch, top + tall + 10, name, accesses ? color.text : palette.muted, {
+        anchor: "middle",
+      })
     );
   });
   const order = (fill: string) =>

@@ -67,7 +67,7 @@ export const warmth: View = (canvas) => {
       const coreLabel = right - from > 44 ? `core ${batch.core}` : batch.core;
       const label = moves
         ? text(middle, floor + 15, coreLabel, palette.muted, { anchor: "middle" })
-        : task && badge(middle, floor + 16, task, palette, 18);
+        : task && badge(middle, floor + 16, task, state.tasks, palette, 18);
       turns.push(
         line(from + 1, floor + 4, right - 1, floor + 4, fill, { width: 2 }),
         right - from > 19 && label,
@@ -77,12 +77,14 @@ export const warmth: View = (canvas) => {
     const current = columns.findLast(({ batch }) => hasBegun(batch));
     const latest = current?.batch;
     const x = current ? (current.left + current.right) / 2 : plot.x;
-    const y = floor - (plot.h * (latest?.ns ?? 0)) / max;
+    // In a long run a bar is the mean of many batches, while the caption speaks of the last one.
+    const latest_ns = state.event.accesses ? state.event.access_ns : (latest?.ns ?? 0);
+    const y = floor - plot.h * Math.min(latest_ns / max, 1);
     const flipped = x > width - 70;
     const cursor = latest &&
       !state.finished && [
         rect({ x: x - 3.5, y: y - 3.5, w: 7, h: 7 }, palette.ink, { radius: 4 }),
-        text(x + (flipped ? -8 : 8), Math.max(y - 9, 8), time(latest.ns), palette.ink, {
+        text(x + (flipped ? -8 : 8), Math.max(y - 9, 8), time(latest_ns), palette.ink, {
           size: sizes.small,
           bold: true,
           anchor: flipped ? "end" : "start",
