@@ -117,6 +117,9 @@ test("a chart keeps its variant, and a mistyped one is named", async () => {
   const { text, preview } = await embedDialog(page, chapter);
   assert.ok((await text("Tag")).includes(`charts="working-set" variant="${other}"`));
   assert.equal(await preview.locator('[aria-pressed="true"]').textContent(), other);
+  const first = await preview.locator('.choices [aria-pressed="false"]').first().textContent();
+  await button(preview, first).click();
+  assert.ok((await text("Tag")).includes(`variant="${first}"`));
   await preview.evaluate((element) => element.setAttribute("variant", "other"));
   assert.match(await preview.getByRole("alert").textContent(), RegExp(`no "other".*${other}`));
 });
@@ -155,6 +158,75 @@ test("the options change the snippet and the preview, and not the figure", async
   await page.keyboard.press("ArrowRight");
   await drawnAt(figure, 13);
   assert.equal(await figure.getAttribute("tagging"), "pcid");
+});
+
+test("the snippet follows the preview's step, grain and speed, but not its own playing", async () => {
+  const { page } = await open("scene=tlb step=2");
+  const { form, text, preview } = await embedDialog(page);
+  const pasted = async () => {
+    await stateOf(preview);
+    return /<switchlab-figure (.*?)>/.exec(await text("Tag"))[1];
+  };
+  await button(preview, "Step forward").click();
+  assert.equal(await pasted(), 'scene="tlb" step="3"');
+  assert.equal(await form.getByLabel("Start at step").inputValue(), "3");
+  await preview.press("Home");
+  assert.equal(await pasted(), 'scene="tlb"');
+  await form.getByLabel("Start at step").fill("999");
+  assert.equal(await pasted(), 'scene="tlb" step="999"');
+  await form.getByLabel("Start at step").fill("");
+  await preview.getByLabel("Size of a step").selectOption("turn");
+  await preview.getByLabel("Speed").selectOption("64");
+  assert.deepEqual((await pasted()).split(" ").sort(), [
+    'grain="turn"',
+    'scene="tlb"',
+    'speed="64"',
+  ]);
+
+  await form.getByLabel("Play when seen").check();
+  await drawnAt(preview, (await stateOf(preview)).last);
+  assert.doesNotMatch(await pasted(), /step/);
+});
+
+test("an invalid option is named, and nothing can be copied or saved until it is put right", async () => {
+  const { page } = await open("scene=tlb");
+  const { form, text, preview } = await embedDialog(page);
+  const assertRefused = async (message) => {
+    await form.getByRole("status").getByText(message).waitFor();
+    assert.equal(await form.locator("textarea").inputValue(), "");
+    for (const name of ["Copy", "Save switchlab.js"])
+      assert.ok(await button(form, name).isDisabled(), name);
+  };
+  for (const [label, value] of Object.entries({
+    "Start at step": "x",
+    Range: "9-3",
+    Scale: "40",
+  })) {
+    await form.getByLabel(label).fill(value);
+    await assertRefused(`"${value}": use`);
+    await form.getByLabel(label).fill("");
+    assert.match(await text("Tag"), /scene="tlb"></);
+  }
+  await button(preview, "More knobs").click();
+  await preview.getByLabel("Seed").fill("many");
+  await assertRefused("seed");
+});
+
+test("a picture and a handout hold the charts that are ticked, as the figure draws them", async () => {
+  const { page } = await open("scene=quantum steps=0-1");
+  const { form, save } = await embedDialog(page);
+  const titles = ["Short slices waste the CPU", "Long slices make tasks wait"];
+  const titlesIn = async (tab, name) => {
+    const file = String(await save(tab, name));
+    return titles.filter((title) => file.includes(`>${title}</text>`));
+  };
+  assert.deepEqual(await titlesIn("Picture", "SVG"), titles);
+  assert.deepEqual(await titlesIn("Handout", "HTML"), titles);
+  const lines = String(await save("Picture", "SVG")).match(/d="M[\d. ]+(L[\d. ]+){9,}"/g);
+  assert.equal(lines.length, titles.length, "each chart has a line through its ten points");
+  await form.getByLabel("Charts").uncheck();
+  assert.deepEqual(await titlesIn("Picture", "SVG"), []);
+  assert.deepEqual(await titlesIn("Handout", "HTML"), []);
 });
 
 test("GitHub and LaTeX: a step is plain SVG that another program can draw, or PNG", async () => {
@@ -200,7 +272,7 @@ test("the handout and the text hold every step, and the handout prints", async (
 });
 
 test("a handout of too many steps is refused, until a range is chosen", async () => {
-  const { page } = await open("scene=warmup grain=access");
+  const { page } = await open("scene=warmup grain=access controls=embed");
   const { form, save } = await embedDialog(page);
   await button(form, "Handout").click();
   await button(form, "Save HTML").click();

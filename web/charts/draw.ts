@@ -84,6 +84,7 @@ export function drawChart(
     label: series.label,
     data: series.points.map(({ x, y }) => (sideways ? { x: y, y: x } : { x, y })),
     clip: false,
+    segment: {}, // Or a line is drawn through a Path2D, which svg.ts cannot read.
     order: layers.indexOf(series.style),
     ...(series.style === "bars" && { type: "bar", grouped: barsAcross(spec) > 1 || !sideways }),
     ...(sideways && { barThickness }),

@@ -18,9 +18,13 @@ export interface Subject {
   /** Tabs besides those for the live element. */
   stills: Way[];
   fields(settings: TextSettings, edit: (name: string) => Edit): unknown;
+  /** The settings that the reader has left behind by using the preview, with their new values. */
+  movedIn?(preview: HTMLElement): Record<string, string | undefined>;
+  /** What is wrong with the preview's settings, once it has settled. */
+  problemsIn?(preview: HTMLElement): string[];
 }
 
-type Preview = HTMLElement & { settle(): Promise<void> };
+type Preview = LitElement & { settle(): Promise<void> };
 
 /** Room for one more line of caption and of question, in another reader's fonts. */
 const SPARE_HEIGHT = 48;
@@ -33,6 +37,7 @@ class EmbedElement extends LitElement {
     text: { state: true },
     pictures: { state: true },
     status: { state: true },
+    refused: { state: true },
   };
   declare private settings: TextSettings;
   declare private way: Way;
@@ -40,6 +45,8 @@ class EmbedElement extends LitElement {
   declare private text: string;
   declare private pictures: string[];
   declare private status: string;
+  /** The settings are wrong, so there is nothing to copy or save. */
+  declare private refused: boolean;
 
   readonly theme = new ThemeController(this);
   private subject!: Subject;
@@ -53,6 +60,7 @@ class EmbedElement extends LitElement {
     this.subject = subject;
     this.settings = subject.settings;
     this.preview = create(subject.settings) as Preview;
+    this.preview.addController({ hostUpdated: () => this.followPreview() });
     this.way = liveWays[0] as Way;
     // The page must not take the dialog's keys and pastes, or the preview's steps, for its own.
     for (const type of ["keydown", "keypress", "paste", "switchlab-select"])
@@ -80,6 +88,24 @@ class EmbedElement extends LitElement {
     update(this.preview, settings, this.settings);
     this.settings = settings;
   };
+
+  private followPreview() {
+    const moved = this.subject.movedIn?.(this.preview) ?? {};
+    for (const [name, value] of Object.entries(moved)) this.edit(name)(value);
+  }
+
+  /** Throws if whoever was given these settings would see an error. */
+  private async checkSettings(signal: AbortSignal) {
+    const { subject, preview } = this;
+    if (!subject.problemsIn) return;
+    await preview.settle();
+    signal.throwIfAborted();
+    const problems = subject.problemsIn(preview);
+    this.refused = problems.length > 0;
+    if (!this.refused) return;
+    this.pictures = [];
+    throw new Error(problems.join(" "));
+  }
 
   /** The preview is laid out as wide as an iframe, so that its height is the iframe's, then shrunk. */
   private fitPreview() {
@@ -110,6 +136,8 @@ class EmbedElement extends LitElement {
     };
     const folder = (this.folder ?? "").trim().replace(/[^/]$/, "$&/");
     try {
+      await this.updateComplete;
+      await this.checkSettings(signal);
       await work(
         { settings, title: this.subject.title, folder, preview, frameHeight, onProgress },
         signal,
@@ -135,7 +163,6 @@ class EmbedElement extends LitElement {
 
   private write() {
     this.attempt("show", async (job, signal) => {
-      await this.updateComplete;
       const [text = "", pictures = []] = await Promise.all([
         this.way.text?.(job),
         this.way.pictures?.(job),
@@ -192,9 +219,9 @@ class EmbedElement extends LitElement {
           ${pasted ? html`<button class="primary" ?disabled=${!this.text} @click=${this.copy}>Copy</button>` : nothing}
           ${Object.entries(way.files).map(
             ([name, write]) =>
-              html`<button class=${pasted ? "" : "primary"} @click=${() => this.save(name, write)}>Save ${name[0] === "." ? name.slice(1).toUpperCase() : name}</button>`,
+              html`<button class=${pasted ? "" : "primary"} ?disabled=${this.refused} @click=${() => this.save(name, write)}>Save ${name[0] === "." ? name.slice(1).toUpperCase() : name}</button>`,
           )}
-          <p role="status">${this.status}</p>
+          <p role="status" class=${this.refused ? "error" : ""}>${this.status}</p>
         </div>
         ${way.needsFolder ? entry(`Address of the folder that holds ${Object.keys(way.files)}`, this.folder, "beside the page", setFolder) : nothing}
         <div class="options">${themeField(settings.theme, this.edit("theme"))}${subject.fields(settings, this.edit)}</div>

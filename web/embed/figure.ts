@@ -46,9 +46,42 @@ const stills: Way[] = [
   },
 ];
 
+/** The settings that start a figure where this one is now. Those at their defaults have no value. */
+function placeOf({ player, speed }: FigureElement) {
+  const { shot, grain, step, first, last, wanted } = player;
+  const stepName = step === last ? "end" : String(step);
+  return {
+    step: step === first ? undefined : stepName,
+    grain: grain === shot?.outline.grains[0] ? undefined : grain?.name,
+    zoom: wanted.zoom ? String(wanted.zoom) : undefined,
+    speed: speed === 1 ? undefined : String(speed),
+  };
+}
+
+/** A setting that already leads to where the preview is stays as it was typed. */
+function movedIn(preview: FigureElement) {
+  const { options, player, playing, speed } = preview;
+  // A figure that plays by itself has not been moved by the reader.
+  if (playing || options.autoplay || !player.recording) return {};
+  const start = Math.min(Math.max(options.step, player.first), player.last);
+  const grain = options.grain || player.recording.outline.grains[0]?.name;
+  const moved = {
+    step: start !== player.step,
+    grain: grain !== player.grain?.name,
+    zoom: options.zoom !== player.wanted.zoom,
+    speed: options.speed !== speed,
+  };
+  return Object.fromEntries(
+    Object.entries(placeOf(preview)).filter(([name]) => moved[name as keyof typeof moved]),
+  );
+}
+
+const problemsIn = ({ options, player }: FigureElement) =>
+  [...options.problems, player.error].filter(Boolean);
+
 async function settingsOf(figure: FigureElement): Promise<TextSettings> {
   const { scene, scenario, knobs, attributes } = await figure.source();
-  const { shot, grain, step, first, last, wanted } = figure.player;
+  const { shot } = figure.player;
   const names = [...(shot?.outline.knobs ?? []).map(({ name }) => name), ...ownAttributes];
   return asText({
     scene,
@@ -58,10 +91,7 @@ async function settingsOf(figure: FigureElement): Promise<TextSettings> {
         .map((name) => [name, attributes[name]]),
     ),
     src: undefined,
-    step: step === first ? undefined : step === last ? "end" : step,
-    grain: grain === shot?.outline.grains[0] ? undefined : grain?.name,
-    zoom: wanted.zoom || undefined,
-    speed: figure.speed === 1 ? undefined : figure.speed,
+    ...placeOf(figure),
     machine: knobs.machine,
     scenario: scenario instanceof Blob ? await readBlob(scenario) : scenario,
   });
@@ -113,5 +143,7 @@ export async function embedFigure(figure: FigureElement) {
     settings: await settingsOf(figure),
     stills,
     fields: fieldsOf(figure),
+    movedIn,
+    problemsIn,
   });
 }

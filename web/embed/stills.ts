@@ -1,11 +1,13 @@
 // A figure for places where nothing runs: one step as a picture, every step on paper or as text.
 import { formatValue } from "../../wasm/format.ts";
+import { chartDrawing } from "../charts/svg.ts";
 import type { FigureElement } from "../figure/figure.ts";
 import { fonts, palettes } from "../shared/palette.ts";
-import { basisOf, pictureFile } from "../views/picture.ts";
+import { basisOf, drawBasis, drawCaption, drawPicture, pictureFile } from "../views/picture.ts";
+import type { Drawing } from "../views/view.ts";
 import { escapeHtml, htmlFile } from "./files.ts";
+import { PREVIEW_WIDTH } from "./styles.ts";
 
-const PICTURE_WIDTH = 720;
 /** Narrow, so that the text in a picture can still be read two abreast. */
 const HANDOUT_WIDTH = 440;
 const onWhite = { ...palettes.light, paper: "#ffffff" };
@@ -43,14 +45,24 @@ function refusePast(limit: number, first: number, last: number) {
     );
 }
 
+/** The charts that the figure shows, once every point has been simulated. */
+async function chartsOf({ player }: FigureElement) {
+  await player.chartsDone;
+  if (player.error) throw new Error(player.error);
+  return player.charts.flatMap(({ spec }) => spec ?? []);
+}
+
+/** As wide as the preview, since a view leaves out what it has no room for. */
 export async function svgFile(figure: FigureElement) {
   const { shot } = await runOf(figure);
-  return pictureFile(
-    shot,
-    PICTURE_WIDTH,
-    figure.theme.palette,
-    figure.options.controls.has("caption"),
-  );
+  const { palette } = figure.theme;
+  const drawings = [drawPicture(shot, PREVIEW_WIDTH, palette)];
+  const captioned = figure.options.controls.has("caption");
+  if (captioned) drawings.push(drawCaption(shot, PREVIEW_WIDTH, palette));
+  for (const spec of await chartsOf(figure))
+    drawings.push(chartDrawing(spec, PREVIEW_WIDTH, palette));
+  if (captioned) drawings.push(drawBasis(shot.outline, PREVIEW_WIDTH, palette));
+  return pictureFile(drawings, PREVIEW_WIDTH, palette, shot.frame.caption);
 }
 
 export const svgAddress = (svg: string) => `data:image/svg+xml,${encodeURIComponent(svg)}`;
@@ -85,13 +97,28 @@ h1{font-size:24px}.steps{display:grid;grid-template-columns:repeat(auto-fill,min
 figure{margin:0;padding-top:6px;border-top:1px solid ${palettes.light.faint};break-inside:avoid}svg{display:block;width:100%;height:auto;text-rendering:geometricPrecision}
 @page{margin:14mm}@media print{body{margin:0;padding:0;font-size:10pt}}`;
 
+const handoutPicture = (drawings: Drawing[], label: string) =>
+  pictureFile(drawings, HANDOUT_WIDTH, onWhite, label);
+
+const handoutCharts = async (figure: FigureElement) =>
+  (await chartsOf(figure)).map((spec) =>
+    handoutPicture([chartDrawing(spec, HANDOUT_WIDTH, onWhite)], spec.title),
+  );
+
+/** The handout's first steps, and its charts. */
 export async function firstPictures(figure: FigureElement) {
   const { recording, grain, first, last } = await runOf(figure);
   const steps = [first, first + 1, first + 2, first + 3].filter((step) => step <= last);
   const shots = await Promise.all(
     steps.map((step) => recording.shot(grain, step, figure.player.wanted.zoom)),
   );
-  return shots.map((shot) => pictureFile(shot, HANDOUT_WIDTH, onWhite, true));
+  const pictures = shots.map((shot) =>
+    handoutPicture(
+      [drawPicture(shot, HANDOUT_WIDTH, onWhite), drawCaption(shot, HANDOUT_WIDTH, onWhite)],
+      shot.frame.caption,
+    ),
+  );
+  return [...pictures, ...(await handoutCharts(figure))];
 }
 
 export async function handoutFile(figure: FigureElement, onProgress: OnProgress) {
@@ -101,10 +128,13 @@ export async function handoutFile(figure: FigureElement, onProgress: OnProgress)
   for (let step = first; step <= last; step++) {
     onProgress((step - first) / (last - first + 1));
     const shot = await recording.shot(grain, step, figure.player.wanted.zoom);
-    steps += `<figure>${pictureFile(shot, HANDOUT_WIDTH, onWhite)}<figcaption><b>${step}.</b> ${escapeHtml(shot.frame.caption)}</figcaption></figure>\n`;
+    const { caption } = shot.frame;
+    const picture = handoutPicture([drawPicture(shot, HANDOUT_WIDTH, onWhite)], caption);
+    steps += `<figure>${picture}<figcaption><b>${step}.</b> ${escapeHtml(caption)}</figcaption></figure>\n`;
   }
+  const charts = (await handoutCharts(figure)).map((chart) => `<figure>${chart}</figure>\n`);
   const paragraph = (words: string) => words && `<p>${escapeHtml(words)}</p>`;
   const body = `<main><h1>${escapeHtml(title)}</h1>${paragraph(setting)}${paragraph(question)}
-<div class="steps">${steps}</div>${paragraph(answer)}</main>`;
+<div class="steps">${steps}${charts.join("")}</div>${paragraph(answer)}</main>`;
   return htmlFile(title, handoutStyle, body);
 }

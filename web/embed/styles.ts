@@ -17,6 +17,7 @@ export const dialogStyles = css`
   h2 { flex: 1; margin: 0; font-size: var(--lead); overflow-wrap: anywhere; }
   .form { display: flex; flex-direction: column; gap: 12px; padding: 16px 20px; overflow: auto; }
   .form > *, .row p { flex: none; margin: 0; }
+  .row p[role="status"] { flex: 0 1 auto; }
   .ways { gap: 4px; }
   .ways button { min-height: 30px; padding: 3px 11px; border-radius: 15px; }
   .ways button[aria-pressed="false"] { border-color: var(--rule); }

@@ -132,6 +132,8 @@ export class Player {
   shot: Shot | undefined;
   /** While one has `progress`, its `spec` is still that of the run before. */
   charts: { spec?: ChartSpec; progress?: number }[] = [];
+  /** Kept once no chart of this run has `progress`. */
+  chartsDone: Promise<unknown> = Promise.resolve();
   error = "";
   /** Set while a run is taking longer than one slice. */
   progress: number | undefined;
@@ -192,8 +194,11 @@ export class Player {
       const length = withCharts ? recording.outline.charts : 0;
       this.charts = Array.from({ length }, (_, index) => ({ ...this.charts[index], progress: 0 }));
       this.go({});
-      for (const index of this.charts.keys())
-        this.sweepChart(source, index, signal).catch((error) => this.fail(error, signal));
+      this.chartsDone = Promise.all(
+        this.charts.map((_, index) =>
+          this.sweepChart(source, index, signal).catch((error) => this.fail(error, signal)),
+        ),
+      );
     });
   }
 

@@ -4,7 +4,7 @@ import "../charts/chart.ts";
 import { css, html, LitElement, nothing, type PropertyValues } from "lit";
 import type { ChartElement } from "../charts/chart.ts";
 import { embedChart } from "../embed/chart.ts";
-import { define } from "../shared/define.ts";
+import { define, emit } from "../shared/define.ts";
 import { download, fileName } from "../shared/download.ts";
 import { SAMPLE_LABEL, sampleResults } from "../shared/machine.ts";
 import { unbroken } from "../shared/units.ts";
@@ -99,6 +99,7 @@ class ChapterElement extends LitElement {
   private renderPicture(variants: ChartVariant[], shown: ChartVariant) {
     const choose = (name: string) => {
       this.variant = name;
+      emit(this, "switchlab-change", { name: "variant", value: name });
       this.select(undefined);
     };
     const { id } = this.chart;

@@ -84,8 +84,8 @@ export const basisOf = ({ machine: { name, costs, memory } }: Outline) =>
   `${name}: ${memory && memory !== costs ? `caches ${memory}, switch costs ${costs}` : `times ${costs}`}`;
 
 /** SVG does not wrap text by itself. */
-function drawCaption(
-  { frame: { caption }, outline }: Shot,
+export function drawCaption(
+  { frame: { caption } }: Shot,
   width: number,
   palette: Palette,
 ): Drawing {
@@ -94,34 +94,32 @@ function drawCaption(
   const lines =
     caption.match(RegExp(`\\S.{0,${letters - 1}}(?=\\s|$)|\\S{${letters}}`, "gu")) ?? [];
   return {
-    height: 22 * lines.length + 20,
-    marks: [
-      lines.map((line, index) => text(0, 11 + 22 * index, line, palette.ink, style)),
-      text(width, 22 * lines.length + 12, basisOf(outline), palette.muted, {
-        anchor: "end",
-        fit: width,
-      }),
-    ],
+    height: 22 * lines.length,
+    marks: lines.map((line, index) => text(0, 11 + 22 * index, line, palette.ink, style)),
   };
 }
 
-/** A picture as the text of an SVG file, on its own paper. */
+export const drawBasis = (outline: Outline, width: number, palette: Palette): Drawing => ({
+  height: 12,
+  marks: text(width, 4, basisOf(outline), palette.muted, { anchor: "end", fit: width }),
+});
+
+/** Drawings one under another on their own paper, as the text of an SVG file. */
 export function pictureFile(
-  shot: Shot,
+  drawings: Drawing[],
   width: number,
   palette: Palette,
-  captioned = false,
+  label: string,
 ): string {
   const margin = 12;
-  const caption = captioned ? [drawCaption(shot, width, palette)] : [];
-  const { height, marks } = arrange([drawPicture(shot, width, palette), ...caption], 1, 0, 14);
+  const { height, marks } = arrange(drawings, 1, 0, 14);
   const sheet = { x: 0, y: 0, w: width + 2 * margin, h: Math.ceil(height) + 2 * margin };
   const holder = document.createElement("div");
   render(
     svgOf(
       { height: sheet.h, marks: [rect(sheet, palette.paper), group(margin, margin, marks)] },
       sheet.w,
-      shot.frame.caption,
+      label,
     ),
     holder,
   );
