@@ -51,15 +51,18 @@ static void add_lines(Trace *trace, TraceAccess access, const Machine *machine) 
     APPEND(trace->accesses, trace->count, line << WRITE_BITS | access.write);
 }
 
-static bool read_trace(const cJSON *json, const Machine *machine, size_t room, Trace *trace,
+static bool read_trace(const cJSON *json, Scenario *scenario, size_t room, Trace *trace,
                        Error *error) {
   if (!cJSON_IsString(json)) return fail(error, "must be text");
-  TraceAccess *accesses;
-  size_t count;
-  if (!trace_parse(json->valuestring, strlen(json->valuestring), &accesses, &count, error))
-    return false;
-  for (size_t i = 0; i < count && trace->count <= room; i++) add_lines(trace, accesses[i], machine);
-  free(accesses);
+  const Machine *machine = &scenario->machine;
+  ParsedTrace parsed;
+  if (!trace_parse(json->valuestring, strlen(json->valuestring), &parsed, error)) return false;
+  if (parsed.passed_over > 0)
+    warnings_add(&scenario->warnings, "traces: %.40s: lines passed over as not being records: %s",
+                 trace->name, format_number((double)parsed.passed_over).text);
+  for (size_t i = 0; i < parsed.count && trace->count <= room; i++)
+    add_lines(trace, parsed.accesses[i], machine);
+  free(parsed.accesses);
   if (trace->count > room)
     return fail(error, "more than %s accesses in all traces", format_number(MAX_TRACE_LINES).text);
   pack_pages(trace, machine);
@@ -75,7 +78,7 @@ bool traces_read(const cJSON *json, Scenario *scenario, Error *error) {
   cJSON_ArrayForEach (item, json) {
     APPEND(symbols->traces, symbols->trace_count, (Trace){.name = strdup(item->string)});
     Trace *trace = &symbols->traces[symbols->trace_count - 1];
-    if (!read_trace(item, &scenario->machine, room, trace, error))
+    if (!read_trace(item, scenario, room, trace, error))
       return fail_in(error, "%.40s", item->string);
     room -= trace->count;
   }

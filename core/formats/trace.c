@@ -18,17 +18,21 @@ static bool refuse_first_stray(const TraceReader *reader, Error *error) {
   return false;
 }
 
-/* A stray line may be a title above the records or a prompt below them, and then it does no harm.
- * Between two records it means that the trace is damaged. Which it is cannot be known until later
- * lines arrive, so the complaint about the first one is kept until then. */
+/* Valgrind shares standard error with the program that it traces, so stray lines among lackey's
+ * records are to be expected. Elsewhere, one may be a title above the records or a prompt below
+ * them, and does no harm. Between two of din's records it means that the trace is damaged. Which it
+ * is cannot be known until later lines arrive, so the complaint about the first is kept until then.
+ */
 static bool pass_over(TraceReader *reader, Cursor line, Error *error) {
   Error why;
-  OtherLine kind = trace_line_classify(line, reader->lines, &why);
+  OtherLine kind = trace_line_classify(line, reader->lines, reader->format, &why);
   if (kind == LINE_REMARK) return true;
   if (kind == LINE_FAULT) {
     *error = why;
     return false;
   }
+  reader->passed_over++;
+  if (reader->format == TRACE_LACKEY) return true;
   if (reader->stray_lines == 0) reader->first_stray = why;
   reader->stray_lines++;
   if (reader->stray_lines > MAX_STRAY_LINES) return refuse_first_stray(reader, error);
@@ -90,6 +94,12 @@ static inline bool accept_record(TraceReader *reader, const Record *record, Curs
   return true;
 }
 
+static bool read_other_line(TraceReader *reader, Cursor line, Error *error) {
+  Record record;
+  if (trace_line_recover(line, &record)) return accept_record(reader, &record, line, error);
+  return pass_over(reader, line, error);
+}
+
 /* Reads whole lines: the byte before `stop` ends one. */
 static bool read_lines(TraceReader *reader, Cursor line, Cursor stop, Error *error) {
   if (line < stop && reader->lines == 0 && trace_line_starts_with(line, BYTE_ORDER_MARK))
@@ -109,7 +119,7 @@ static bool read_lines(TraceReader *reader, Cursor line, Cursor stop, Error *err
     if (record_end) {
       if (!accept_record(reader, &record, line, error)) return false;
     } else {
-      if (!pass_over(reader, line, error)) return false;
+      if (!read_other_line(reader, line, error)) return false;
     }
     line = end + 1;
   }
@@ -161,29 +171,22 @@ bool trace_finish(TraceReader *reader, Error *error) {
   return fail(error, "the trace has no loads or stores (lackey needs --trace-mem=yes)");
 }
 
-typedef struct {
-  TraceAccess *accesses;
-  size_t count;
-} Collected;
-
 static void collect(void *context, const TraceAccess *accesses, size_t count) {
-  Collected *all = context;
-  for (size_t i = 0; i < count; i++) APPEND(all->accesses, all->count, accesses[i]);
+  ParsedTrace *trace = context;
+  for (size_t i = 0; i < count; i++) APPEND(trace->accesses, trace->count, accesses[i]);
 }
 
-bool trace_parse(const char *text, size_t length, TraceAccess **accesses, size_t *count,
-                 Error *error) {
-  Collected all = {0};
+bool trace_parse(const char *text, size_t length, ParsedTrace *trace, Error *error) {
+  *trace = (ParsedTrace){0};
   TraceReader *reader = allocate(1, sizeof *reader); /* Too large for WebAssembly's stack. */
   reader->sink = collect;
-  reader->context = &all;
+  reader->context = trace;
   bool ok = trace_feed(reader, text, length, error) && trace_finish(reader, error);
+  trace->passed_over = reader->passed_over;
   free(reader);
   if (!ok) {
-    free(all.accesses);
-    all = (Collected){0};
+    free(trace->accesses);
+    *trace = (ParsedTrace){0};
   }
-  *accesses = all.accesses;
-  *count = all.count;
   return ok;
 }

@@ -1,8 +1,9 @@
 /* Memory traces as text: Valgrind lackey's (" L 04a2c0,8") and Dinero's extended din ("r 4a2c0 8").
  *
- * Only data accesses are kept, and a modify becomes a load and then a store. Valgrind's own
- * messages, and a prompt or title above or below the records, are passed over. Text may arrive in
- * pieces of any size, and is read in constant memory. */
+ * Only data accesses are kept, and a modify becomes a load and then a store. Text that is plainly
+ * no record is passed over and counted: a prompt or title above or below the records, and among
+ * lackey's, whatever the traced program printed. Text may arrive in pieces of any size, and is read
+ * in constant memory. */
 #pragma once
 
 #include "core/util/basics.h"
@@ -16,9 +17,14 @@ typedef struct {
   bool write;
 } TraceAccess;
 
+typedef struct {
+  TraceAccess *accesses;
+  size_t count;
+  uint64_t passed_over; /* Lines. */
+} ParsedTrace;
+
 /* A whole text at once. On success there is at least one access, and the caller frees them. */
-bool trace_parse(const char *text, size_t length, TraceAccess **accesses, size_t *count,
-                 Error *error);
+bool trace_parse(const char *text, size_t length, ParsedTrace *trace, Error *error);
 
 typedef enum { TRACE_UNKNOWN, TRACE_LACKEY, TRACE_DIN } TraceFormat;
 typedef void TraceSink(void *context, const TraceAccess *accesses, size_t count);
@@ -30,8 +36,9 @@ typedef struct {
   TraceFormat format;
   uint64_t lines;
   uint64_t loads, stores; /* That the sink has been given. */
-  uint64_t stray_lines;   /* Since the last record: neither blank, comments nor records. */
-  Error first_stray;      /* Raised if they turn out to lie between records. */
+  uint64_t passed_over;   /* Lines that are neither blank, comments nor records. */
+  uint64_t stray_lines;   /* Those of them that may yet turn out to be damage. */
+  Error first_stray;      /* Raised if they do. */
   bool after_return;      /* The last line ended in CR, so an LF now is part of that end. */
   size_t batched;
   size_t carried;

@@ -5,6 +5,7 @@
 #include <string.h>
 
 enum { QUOTED_BYTES = 48, LONGEST_RECORD_BYTES = 48 };
+enum { LACKEY_OPENING_BYTES = 3, LACKEY_MIN_DIGITS = 8 }; /* It prints " L %08lx,%lu". */
 
 bool trace_line_refuse(Cursor line, uint64_t number, const char *reason, Error *error) {
   Cursor start = skip_blanks(line);
@@ -41,15 +42,67 @@ static bool resembles_record(Cursor at) {
   return false;
 }
 
-/* The traced program and Valgrind may write to the same file. Output that lacks a newline then runs
- * into the next record, which would be lost if the line were passed over. */
-static bool ends_in_record(Cursor line) {
-  Cursor end = line_end(line);
-  for (Cursor at = end - MIN(end - line, LONGEST_RECORD_BYTES); at < end; at++) {
-    Record record;
-    if (read_record(at, &record) && record.format == TRACE_LACKEY) return true;
+static Cursor skip_hex_digits(Cursor at) {
+  while (isxdigit(*at)) at++;
+  return at;
+}
+
+static bool is_lackey_letter(unsigned char c) {
+  return c == 'I' || c == 'L' || c == 'S' || c == 'M';
+}
+
+/* A program may well print "1 2 3" or "I think, therefore", so among lackey's records the test is
+ * narrower. A damaged record has a letter and then a word with a size after its comma, or one of
+ * lackey's own letters and then at least the start of an address. */
+static bool resembles_lackey_record(Cursor at) {
+  if (!isalpha(*at) || !resembles_record(at)) return false;
+  Cursor word = skip_blanks(at + 1);
+  for (Cursor c = word; !isspace(*c); c++)
+    if (*c == ',' && isdigit(c[1])) return true;
+  if (!is_lackey_letter(*at)) return false;
+  Cursor after_digits = skip_hex_digits(word);
+  return isdigit(*word) || isspace(*after_digits) || *after_digits == ',';
+}
+
+/* Whether one of lackey's letters, a whole address and a comma start anywhere before `stop`. */
+static bool holds_lackey_record(Cursor line, Cursor stop) {
+  for (Cursor at = line; at < stop; at++) {
+    if (!is_lackey_letter(*at)) continue;
+    Cursor address = skip_blanks(at + 1);
+    Cursor end = skip_hex_digits(address);
+    if (end - address >= LACKEY_MIN_DIGITS && *end == ',') return true;
   }
   return false;
+}
+
+/* Where the lackey record that ends a line starts, or NULL. */
+static Cursor find_last_record(Cursor line, Record *record) {
+  Cursor end = line_end(line);
+  for (Cursor at = end - MIN(end - line, LONGEST_RECORD_BYTES); at < end; at++)
+    if (!is_blank(*at) && read_record(at, record) && record->format == TRACE_LACKEY) return at;
+  return NULL;
+}
+
+static bool has_lackey_layout(Cursor at) {
+  static const char *const openings[] = {"I  ", " L ", " S ", " M "};
+  for (size_t i = 0; i < COUNT(openings); i++) {
+    if (!trace_line_starts_with(at, openings[i])) continue;
+    Cursor address = at + LACKEY_OPENING_BYTES;
+    return skip_hex_digits(address) - address >= LACKEY_MIN_DIGITS;
+  }
+  return false;
+}
+
+/* Output that lacks a newline runs into the next record. Valgrind writes each record in one piece,
+ * so the record is still whole. It is trusted if it is laid out exactly as lackey prints it, and
+ * if what comes before it is neither a comment nor the remains of another record. */
+bool trace_line_recover(Cursor line, Record *record) {
+  Cursor first = skip_blanks(line);
+  Cursor letter = find_last_record(first, record);
+  if (!letter || letter == first) return false;
+  Cursor start = record->kind == RECORD_FETCH ? letter : letter - 1;
+  if (!has_lackey_layout(start) || *first == '#') return false;
+  return !resembles_lackey_record(first) && !holds_lackey_record(first, start);
 }
 
 static const char *why_not_a_record(Cursor at) {
@@ -62,19 +115,22 @@ static const char *why_not_a_record(Cursor at) {
   return "is neither a lackey record (\" L 04a2c0,8\") nor extended din (\"r 4a2c0 8\")";
 }
 
-OtherLine trace_line_classify(Cursor line, uint64_t number, Error *why) {
+OtherLine trace_line_classify(Cursor line, uint64_t number, TraceFormat format, Error *why) {
   Cursor at = skip_blanks(line);
-  if (memchr(at, '\0', (size_t)(line_end(at) - at))) {
+  Cursor end = line_end(at);
+  if (memchr(at, '\0', (size_t)(end - at))) {
     error_set(why, "line %" PRIu64 " is not plain text: decompress the file, or save it as UTF-8",
               number);
     return LINE_FAULT;
   }
   if (is_remark(at)) return LINE_REMARK;
-  if (ends_in_record(at)) {
-    trace_line_refuse(at, number, "has other text before its record. Give Valgrind a --log-file",
+  Record record;
+  if (find_last_record(at, &record) || holds_lackey_record(at, end)) {
+    trace_line_refuse(at, number, "has a record mixed with other text. Give Valgrind a --log-file",
                       why);
     return LINE_FAULT;
   }
   trace_line_refuse(at, number, why_not_a_record(at), why);
-  return resembles_record(at) ? LINE_FAULT : LINE_STRAY;
+  bool damaged = format == TRACE_LACKEY ? resembles_lackey_record(at) : resembles_record(at);
+  return damaged ? LINE_FAULT : LINE_STRAY;
 }

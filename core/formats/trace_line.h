@@ -107,12 +107,16 @@ static inline Cursor read_record(Cursor line, Record *record) {
 /* What a line that is not a record turns out to be. */
 typedef enum {
   LINE_REMARK, /* Blank, a comment, or one of Valgrind's own messages. */
-  LINE_STRAY,  /* Other text: harmless above or below the records, but not among them. */
+  LINE_STRAY,  /* Other text, such as a title or the traced program's own output. */
   LINE_FAULT,  /* A damaged record, or not text at all. */
 } OtherLine;
 
-/* Unless it is a remark, `why` is set to a message that quotes the line. */
-OtherLine trace_line_classify(Cursor line, uint64_t number, Error *why);
+/* `format` is that of the records above. Unless the line is a remark, `why` is set to a message
+ * that quotes it. */
+OtherLine trace_line_classify(Cursor line, uint64_t number, TraceFormat format, Error *why);
+
+/* Finds the lackey record at the end of a line that the traced program's output began. */
+bool trace_line_recover(Cursor line, Record *record);
 
 /* Fails with the line's number, its first words and the reason. */
 bool trace_line_refuse(Cursor line, uint64_t number, const char *reason, Error *error);

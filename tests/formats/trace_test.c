@@ -87,6 +87,54 @@ TEST(bad_text_is_refused_with_its_line) {
   assert_bytes_read("r\0 \0001\0", 6, "error: line 1 is not plain text");
 }
 
+TEST(the_traced_programs_lines_are_passed_over_and_counted) {
+  const char *const lines[] = {"hello", "7", "1 2 3", "I think, therefore", "a 1", "20240101,5"};
+  enum { ROUNDS = 50 };
+  Text text = {0};
+  text_add(&text, "==1== Lackey\n L 10,8\n\n");
+  for (size_t i = 0; i < ROUNDS * COUNT(lines); i++)
+    text_add(&text, "%s\n", lines[i % COUNT(lines)]);
+  text_add(&text, " S 2a,4\n");
+  assert_reads(text.data, "R10+8 W2a+4 ");
+
+  ParsedTrace trace;
+  Error error;
+  assert_true(trace_parse(text.data, text.length, &trace, &error));
+  assert_int_equal(trace.passed_over, ROUNDS * COUNT(lines));
+  free(trace.accesses);
+  free(text.data);
+}
+
+TEST(a_record_that_output_ran_into_is_recovered) {
+  assert_reads("Name? L 0400a2c0,8\n42I  04001000,3\n--- S 1ffefffd78,16\nI say M 00000020,4\n"
+               "# L 0400ffff,8\n",
+               "R400a2c0+8 W1ffefffd78+16 R20+4 W20+4 ");
+}
+
+TEST(a_damaged_record_among_the_programs_lines_is_refused) {
+  const char *const lines[] = {
+      " L 0400a2",
+      " L 0400a2c0,",
+      " S ffff,",
+      " L",
+      " L 04g0a2c0,8",
+      " X 0400a2c0,8",
+      " L0400a2c0,8",
+      " L 0400a2c0,8hello",
+      " L 0400 S 0400a2c0,8",
+      "hello L 0400a2c0,8 there",
+      "hello L 0400a2c0,8 S 0400a2c0,8",
+      "helloL 0400a2c0,8",
+      "hello L 0400a2c0,0",
+  };
+  for (size_t i = 0; i < COUNT(lines); i++) {
+    Text text = {0};
+    text_add(&text, " L 10,8\nhello\n%s\n L 10,8\n", lines[i]);
+    assert_reads(text.data, "error: line 3: ");
+    free(text.data);
+  }
+}
+
 TEST(a_line_may_reach_the_limit_but_not_pass_it) {
   for (int extra = 0; extra < 2; extra++) {
     Text text = {0};
@@ -100,14 +148,13 @@ TEST(a_line_may_reach_the_limit_but_not_pass_it) {
 TEST(a_whole_text_keeps_every_access_in_order) {
   Text text = {0};
   for (int i = 0; i < 3 * TRACE_BATCH; i++) text_add(&text, " M %x,8\n", i);
-  TraceAccess *accesses;
-  size_t count;
+  ParsedTrace trace;
   Error error;
-  assert_true(trace_parse(text.data, text.length, &accesses, &count, &error));
-  assert_int_equal(count, 6 * TRACE_BATCH);
-  for (size_t i = 0; i < count; i++)
-    assert_true(accesses[i].address == i / 2 && accesses[i].write == i % 2);
-  free(accesses);
+  assert_true(trace_parse(text.data, text.length, &trace, &error));
+  assert_int_equal(trace.count, 6 * TRACE_BATCH);
+  for (size_t i = 0; i < trace.count; i++)
+    assert_true(trace.accesses[i].address == i / 2 && trace.accesses[i].write == i % 2);
+  free(trace.accesses);
   free(text.data);
 }
 
@@ -117,6 +164,9 @@ int main(void) {
       cmocka_unit_test(din_has_hexadecimal_sizes_comments_and_a_miscellaneous_read),
       cmocka_unit_test(a_file_as_people_save_it_reads_like_the_clean_one),
       cmocka_unit_test(bad_text_is_refused_with_its_line),
+      cmocka_unit_test(the_traced_programs_lines_are_passed_over_and_counted),
+      cmocka_unit_test(a_record_that_output_ran_into_is_recovered),
+      cmocka_unit_test(a_damaged_record_among_the_programs_lines_is_refused),
       cmocka_unit_test(a_line_may_reach_the_limit_but_not_pass_it),
       cmocka_unit_test(a_whole_text_keeps_every_access_in_order),
   };

@@ -22,9 +22,10 @@ static void compare(void *context, const TraceAccess *accesses, size_t count) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   const char *text = (const char *)data;
-  Expected expected = {0};
+  ParsedTrace whole;
   Error whole_error, error;
-  bool whole_ok = trace_parse(text, size, &expected.accesses, &expected.count, &whole_error);
+  bool whole_ok = trace_parse(text, size, &whole, &whole_error);
+  Expected expected = {.accesses = whole.accesses, .count = whole.count};
 
   TraceReader reader = {.sink = compare, .context = &expected};
   bool ok = true;
@@ -34,6 +35,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 
   assert(ok == whole_ok);
   assert(ok ? expected.seen == expected.count : strcmp(error.message, whole_error.message) == 0);
+  assert(!ok || reader.passed_over == whole.passed_over);
   free(expected.accesses);
   return 0;
 }
