@@ -75,7 +75,7 @@ static void describe_runs(Text *text, const Reading *reading) {
     text_add(text, "%s ", headline_figures[i].before);
     list_values(text, reading, figure);
     text_add(text, "%s.", headline_figures[i].after);
-    if (any_misses_threads(reading)) text_add(text, " Not every run counted all the threads.");
+    if (any_misses_threads(reading)) text_add(text, " Some of these counts may miss threads.");
     return;
   }
 }

@@ -265,6 +265,8 @@ test("an impossible row is left out, and named", () => {
   assert.equal(tasks.switches_per_s, 960);
   assert.match(tasks.findings.find(({ kind }) => kind === "impossible-row").text, /saver/);
 
+  assert.match(refusal(`10:00:00 UID TGID TID cswch/s nvcswch/s Command\n${wrapped}`), /saver/);
+
   const machine = explain(vmstat({ cs: 100 }, { cs: 4294967000 }));
   assert.equal(machine.switches_per_s, 100);
   assert(kinds(machine).includes("impossible-row"));

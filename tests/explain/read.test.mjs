@@ -278,6 +278,7 @@ test("what cannot be read is refused, with a command to run instead", () => {
     ["Voluntary context switches: 5", /only one of its two/],
     ["# Running 'syscall/basic' benchmark:\n 0.05 usecs/op", /perf bench sched pipe/],
     ['"size=0k ovr=1.20\n', /omits/],
+    ["10:00:00 UID PID cswch/s Command\n10:00:00 0 5 1.00 a", /headers too/],
     ["ctxt 9\nctxt 5\n", /line 2: ctxt goes down/],
     [Buffer.from(vmstat({ cs: 1 }), "utf16le"), /UTF-16/],
   ])

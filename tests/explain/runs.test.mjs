@@ -131,7 +131,13 @@ test("the number of CPUs goes with the run below it, however often it is given",
 });
 
 test("one cgroup's snapshots give what happened between them", () => {
-  assertFigures(explain(cpuStat(1000, 0) + cpuStat(1040, 10)), { throttled_share: 0.25 });
+  for (const [first, second] of [
+    ["", ""],
+    ["$ cat a/cpu.stat\n", "$ sleep 4; cat a/cpu.stat\n"],
+  ])
+    assertFigures(explain(first + cpuStat(1000, 0) + second + cpuStat(1040, 10)), {
+      throttled_share: 0.25,
+    });
 });
 
 test("a long vmstat is one run, whatever follows its headers", () => {

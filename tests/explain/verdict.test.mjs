@@ -33,6 +33,7 @@ for (const [gap, input] of Object.entries({
   "vmstat's first row": vmstat(),
   "a total since boot": "ctxt 99999",
   "perf without permission": perfStat("0 context-switches:u"),
+  "half a core with no split": perfStat("1,000.00 msec task-clock\n4,000 context-switches"),
   "a high rate with no CPU times": sar(200000),
   "a burst in a quiet log": vmstat(...Array(9).fill({ cs: 100 }), { cs: 80000 }),
   "frequent preemption with no waits": gnuTime({ voluntary: 0, involuntary: 5000, user: 20 }),

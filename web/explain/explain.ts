@@ -4,6 +4,7 @@ import type { Explanation } from "../../build/generated/explanation.ts";
 import { type Handle, open } from "../../wasm/client.ts";
 import "../charts/chart.ts";
 import { define, emit } from "../shared/define.ts";
+import { readBlob } from "../shared/files.ts";
 import { chosenMachine, ownResults } from "../shared/machine.ts";
 import { baseStyles, ThemeController } from "../theme.ts";
 import { examples } from "./examples.ts";
@@ -34,7 +35,7 @@ export class SwitchlabExplain extends LitElement {
     this.edited = false;
     this.placeholder = fits ? "" : `${name || "The pasted text"} is too long to show here.`;
     const [text] = await Promise.all([
-      fits ? input.text().catch(() => "") : "",
+      fits ? readBlob(input).catch(() => "") : "",
       this.updateComplete,
     ]);
     const box = this.renderRoot.querySelector("textarea");
@@ -71,7 +72,7 @@ export class SwitchlabExplain extends LitElement {
     const outcome =
       input &&
       (await this.price
-        .then((price) => price.call<Explanation>("explain_text", {}, input))
+        .then(async (price) => price.call<Explanation>("explain_text", {}, await readBlob(input)))
         .catch((error: Error) => error));
     if (turn !== this.turn) return;
     this.outcome = outcome;

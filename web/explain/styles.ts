@@ -25,7 +25,7 @@ export const styles = css`
   .comparison { overflow-x: auto; }
   .comparison table { min-width: min(100%, 32em); }
   .comparison th:first-child { position: sticky; left: 0; min-width: 8em; padding-left: 0; background: var(--paper); }
-  .comparison .number { min-width: 5.5em; white-space: nowrap; }
+  .comparison .number { white-space: nowrap; }
   .runs { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(280px, 100%), 1fr)); column-gap: 40px;  }
   .run { min-width: 0; }
   .run h3 { overflow-wrap: anywhere; }

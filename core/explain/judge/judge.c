@@ -3,6 +3,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#define MOST_OF_A_CORE 0.8
+
 void add_finding(Judge *judge, Finding finding, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
@@ -13,6 +15,10 @@ void add_finding(Judge *judge, Finding finding, const char *format, ...) {
 
 bool is_whole_count(const Evidence *evidence) {
   return evidence_counts_switches(evidence) && !(evidence->limits & LIMITS_OF_PARTIAL_COUNT);
+}
+
+bool gets_part_of_a_core(const Evidence *tasks) {
+  return tasks->cores_used > 0 && tasks->cores_used < MOST_OF_A_CORE;
 }
 
 double run_length_ns(const Evidence *evidence) {

@@ -65,7 +65,7 @@ static void add_main_threads(Judge *judge) {
   const Standout *process = &judge->tasks->hungriest;
   const char *reason =
       "Without -t, pidstat counts the switches of each process's main thread only.";
-  Finding finding = limit("main-threads", "Worker threads are missing", WATCH_EVERY_THREAD);
+  Finding finding = limit("main-threads", "Only main threads were counted", WATCH_EVERY_THREAD);
   finding.leaves_open = judge->lead->limits & LIMIT_MAIN_THREADS;
   if (process->value >= LARGE_SHARE)
     add_finding(judge, finding,
@@ -153,7 +153,8 @@ void judge_limits(Judge *judge, const Observation *run) {
   if (lead->system == SYSTEM_MACOS) add_macos_split(judge);
 
   if (!evidence_counts_switches(lead)) {
-    if (!lead->limits && !lead->point_count) add_no_count(judge);
+    unsigned reasons = LIMIT_USER_ONLY | LIMIT_NOT_COUNTED | LIMIT_NONE_REPORTED | LIMIT_FIRST_ROW;
+    if (!(lead->limits & reasons) && !lead->point_count) add_no_count(judge);
   } else if (lead->limits & LIMIT_SINCE_BOOT) {
     add_since_boot(judge);
   } else {

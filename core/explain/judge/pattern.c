@@ -50,11 +50,18 @@ static void add_preemption(Judge *judge, const Evidence *tasks, double involunta
               PERCENT(involuntary_share));
 }
 
+/* Without the split, a program that works for part of the time may be sleeping for the rest, or may
+ * be kept from the CPU. */
 static void add_ordinary(Judge *judge, const Evidence *evidence) {
-  add_finding(judge,
-              (Finding){.kind = "ordinary",
-                        .title = "Nothing here points at switching",
-                        .link = SCENE("counters")},
+  Finding finding = {
+      .kind = "ordinary", .title = "Nothing here points at switching", .link = SCENE("counters")};
+  if (evidence->scope != SCOPE_MACHINE && evidence->system == SYSTEM_LINUX &&
+      gets_part_of_a_core(evidence) && evidence->cores_used >= LARGE_SHARE) {
+    finding.title = "It is often off the CPU, and nothing says why";
+    finding.command = command_for(ASK_SPLIT, evidence);
+    finding.leaves_open = true;
+  }
+  add_finding(judge, finding,
               "Timers, interrupts and tasks waiting for input make switches all the time, and %s "
               "per second is no problem in itself.",
               NUMBER(evidence->switches_per_s));

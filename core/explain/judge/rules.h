@@ -30,6 +30,9 @@ __attribute__((format(printf, 3, 4))) void add_finding(Judge *judge, Finding fin
 /* Whether these are all of the subject's switches, over the time in question. */
 bool is_whole_count(const Evidence *evidence);
 
+/* A busy thread that nothing hinders gets a whole one. */
+bool gets_part_of_a_core(const Evidence *tasks);
+
 /* The CPU time that a task gets, on average, between two switches. */
 double run_length_ns(const Evidence *evidence);
 

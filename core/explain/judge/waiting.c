@@ -8,7 +8,6 @@
 #define NOTABLE_WAIT 0.2 /* In tasks kept waiting, or as a share of the time spent running. */
 #define LONG_WAIT_NS 1e6 /* An idle CPU takes a task up in microseconds. */
 #define NOTICEABLE_WAIT_S 0.05
-#define STARVED_CORES 0.8 /* A busy thread that nothing hinders gets more. */
 #define SHORTEST_SLICE_NS 0.7e6
 #define MOST_SCENE_CORES 8
 
@@ -36,7 +35,7 @@ static void judge_steal(Judge *judge) {
 
 /* The scene's quota is a share of one core, and has to bite. */
 static Finding throttling(const Evidence *tasks, const char *title, const char *command) {
-  double share = tasks->cores_used < STARVED_CORES ? tasks->cores_used : 0.5;
+  double share = gets_part_of_a_core(tasks) ? tasks->cores_used : 0.5;
   return (Finding){.kind = "throttling",
                    .level = LEVEL_LOOK,
                    .title = title,
@@ -145,14 +144,10 @@ static double preemptions_per_s(const Evidence *tasks) {
   return runs_in_slices && tasks->cores_used >= NOTABLE_SHARE ? tasks->switches_per_s : NAN;
 }
 
-static bool is_starved(const Evidence *tasks) {
-  return tasks->cores_used > 0 && tasks->cores_used < STARVED_CORES;
-}
-
 static bool judge_outline_of_quota(Judge *judge) {
   const Evidence *tasks = judge->tasks;
   double per_s = preemptions_per_s(tasks);
-  if (!is_starved(tasks) || judge->machine->throttled_share >= 0) return false;
+  if (!gets_part_of_a_core(tasks) || judge->machine->throttled_share >= 0) return false;
   if (!(per_s >= LEAST_QUOTA_STOPS_PER_S && per_s <= MOST_QUOTA_STOPS_PER_S)) return false;
   add_finding(judge, throttling(tasks, "A CPU quota may be throttling it", READ_CPU_STAT),
               "It got only %s of a core, and left the CPU %s times per second. A quota stops a "
@@ -164,7 +159,8 @@ static bool judge_outline_of_quota(Judge *judge) {
 
 static bool judge_outline_of_contention(Judge *judge) {
   const Evidence *tasks = judge->tasks;
-  if (!is_starved(tasks) || !(preemptions_per_s(tasks) > MOST_QUOTA_STOPS_PER_S)) return false;
+  if (!gets_part_of_a_core(tasks) || !(preemptions_per_s(tasks) > MOST_QUOTA_STOPS_PER_S))
+    return false;
   if (tasks->cores_waiting >= 0) return false; /* The wait was measured, and was short. */
   Finding finding = {.kind = "contention",
                      .level = LEVEL_LOOK,

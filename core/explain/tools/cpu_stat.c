@@ -12,19 +12,31 @@
 #define THROTTLED "nr_throttled"
 
 typedef struct {
+  char text[LINE_MAX_BYTES];
+} Name;
+
+typedef struct {
   Span line;
-  Span name; /* The path, or else the heading, that was last seen above it. */
+  Name name; /* The path, or else the heading, that was last seen above it. */
   double periods;
   double throttled;
   double throttled_time; /* Nanoseconds in version 1, and microseconds in version 2. */
   bool is_version_2;
 } Snapshot;
 
-/* The line up to the file's name. That keeps the command, since two containers have the same path
- * and differ only in how they are entered. */
-static Span up_to_file_name(const Line *line) {
-  Span name = line->span;
-  name.end = name.start + (size_t)(strstr(line->text, FILE_NAME) - line->text);
+/* The words that say which file a line means: its path, and the host and folder in a prompt. Two
+ * containers have the same path, and differ only in the command that enters them. */
+static Name name_of_file(const Line *line) {
+  Name name = {{0}};
+  bool enters_container = line_has(line, " exec ");
+  for (int i = 0; i < line->count; i++) {
+    const char *word = line->words[i];
+    const char *file = strstr(word, FILE_NAME);
+    size_t length = file ? (size_t)(file - word) + strlen(FILE_NAME) : strlen(word);
+    if (!file && !enters_container && !strpbrk(word, "@/")) continue;
+    memcpy(name.text + strlen(name.text), word, length);
+    if (file) break;
+  }
   return name;
 }
 
@@ -37,9 +49,9 @@ static bool next_snapshot(Line *line, Snapshot *snapshot) {
   *snapshot = (Snapshot){.periods = NAN, .throttled = NAN, .throttled_time = NAN};
   while (isnan(snapshot->throttled) && line_next(line)) {
     if (line_has(line, FILE_NAME))
-      snapshot->name = up_to_file_name(line);
+      snapshot->name = name_of_file(line);
     else if (names_a_group(line))
-      snapshot->name = line->span;
+      memcpy(snapshot->name.text, line->text, sizeof line->text);
     if (line_has(line, PERIODS)) snapshot->line = line->span;
     take(&snapshot->periods, read_digits(word_after(line, PERIODS).text));
     if (snapshot->periods >= 0)
@@ -54,17 +66,14 @@ static bool next_snapshot(Line *line, Snapshot *snapshot) {
   return snapshot->throttled >= 0;
 }
 
-static bool are_named_apart(Span a, Span b) {
-  if (span_is_empty(a) || span_is_empty(b)) return false;
-  size_t length = a.end - a.start;
-  return length != b.end - b.start ||
-         memcmp(a.paste->lower + a.start, b.paste->lower + b.start, length) != 0;
+static bool are_named_apart(const Name *a, const Name *b) {
+  return *a->text && *b->text && strcmp(a->text, b->text) != 0;
 }
 
 /* The file does not say whose it is. A snapshot is taken for a later one of the same cgroup only if
  * nothing names it differently, and its counters could have grown from the earlier one's. */
 static bool could_follow(const Snapshot *earlier, const Snapshot *later) {
-  if (are_named_apart(earlier->name, later->name)) return false;
+  if (are_named_apart(&earlier->name, &later->name)) return false;
   if (earlier->is_version_2 != later->is_version_2) return false;
   if (later->throttled_time < earlier->throttled_time) return false;
   double throttled = later->throttled - earlier->throttled;

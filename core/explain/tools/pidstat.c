@@ -223,6 +223,11 @@ static bool read_report(const Report *report, Evidence *evidence, Error *error) 
   bool has_rows = switches->count || cpu->count;
   free_tables(&intervals);
   free_tables(&averages);
+  if (evidence->impossible_rows && evidence->only_supports)
+    return fail(error,
+                "pidstat's only rows, starting with that of %s, have figures that no task could "
+                "produce. Run it again",
+                evidence->first_impossible.text);
   if (has_rows || !span_has(report->text, "nvcswch/s")) return has_rows;
   return fail(error, "pidstat's header has no usable row under it. Run: " WATCH_ITS_THREADS);
 }

@@ -23,8 +23,10 @@ bool read_task_header(Line *line, TaskHeader *header) {
                          .time = sysstat_time(line, first)};
   if (line_word_is(line, 0, "#")) header->time = (Label){"#"}; /* With -h there is no time here. */
 
-  /* top and ps have PID and %CPU too, but neither of these. */
-  bool is_pidstat = line_has(line, "cswch/s") || line_has(line, "%system");
+  /* top and ps have PID and %CPU too, but not %system. One kind of switch alone is no count. */
+  bool has_switches = line_find(line, WORDS(names[TASK_VOLUNTARY]), first) >= 0 &&
+                      line_find(line, WORDS(names[TASK_INVOLUNTARY]), first) >= 0;
+  bool is_pidstat = has_switches || (line_has(line, "%system") && !line_has(line, "cswch/s"));
   for (int figure = 0; figure < TASK_FIGURES; figure++) {
     int index = is_pidstat ? line_find(line, WORDS(names[figure]), first) : -1;
     header->figures[figure] = index - first;
