@@ -37,14 +37,17 @@ static bool serve_if_all_hit(const TlbLevel *level, PageRun *run) {
 }
 
 HOT void translate_each(const TlbLevel *level, SimdCache *simd, PageRun *run) {
+  uint64_t first_key = tlb_level_key(level, 0);
+  uint32_t *pages = run->pages;
+  size_t count = run->count;
   size_t misses = 0;
-  for (size_t i = 0; i < run->count; i++) {
-    uint64_t key = tlb_level_key(level, run->pages[i]);
+  for (size_t i = 0; i < count; i++) {
+    uint64_t key = first_key + pages[i];
     size_t slot;
     if (simd_lookup(simd, key, &slot)) continue;
     Fill fill = simd_fill(simd, key, false);
     level->owners[fill.slot] = level->region.space;
-    run->pages[misses] = run->pages[i];
+    pages[misses] = pages[i];
     misses++;
   }
   run->count = misses;
