@@ -21,12 +21,30 @@ build/wasm/%.o: %.c | $(CJSON_SRC)/cJSON.c
 	@mkdir -p $(@D) && echo "emcc $<"
 	@emcc $(WASM_FLAGS) -MMD -MP -c $< -o $@
 
-# No JavaScript glue: wasm/host.ts is the whole loader.
-CALLS := $(filter-out wasm/format.c,$(filter wasm/%.c,$(C_FILES)))
-build/core.wasm: $(patsubst %.c,build/wasm/%.o,$(CORE) $(CALLS)) build/wasm/cJSON.o
+# What only the page calls is a shared library, so that the embeddable script need not carry it.
+WASM_SOURCES := $(CORE) $(filter-out wasm/format.c,$(filter wasm/%.c,$(C_FILES)))
+PAGE_ONLY := core/explain/% core/analysis/class% core/formats/file_kind.c \
+	wasm/class.c wasm/explain.c wasm/input.c wasm/sandbox.c
+
+build/wasm/page/%.o: %.c | $(CJSON_SRC)/cJSON.c
+	@mkdir -p $(@D) && echo "emcc $<"
+	@emcc $(WASM_FLAGS) -fPIC -fvisibility=hidden -MMD -MP -c $< -o $@
+
+build/page.wasm: $(patsubst %.c,build/wasm/page/%.o,$(filter $(PAGE_ONLY),$(WASM_SOURCES)))
 	@echo "link $@"
-	@emcc -Os -msimd128 -mbulk-memory --no-entry -sALLOW_MEMORY_GROWTH -sTOTAL_STACK=1MB \
-	  -sMALLOC=emmalloc $^ -o $@
+	@emcc -Oz -msimd128 -mbulk-memory -sSIDE_MODULE=2 -sWASM_BIGINT $^ -o $@
+
+# The library shares the core's stack pointer, which one object must allow.
+build/wasm/wasm/bridge.o: WASM_FLAGS += -mmutable-globals
+
+# No JavaScript glue: wasm/host.ts and wasm/library.ts are the whole loader.
+CORE_OBJECTS := $(patsubst %.c,build/wasm/%.o,$(filter-out $(PAGE_ONLY),$(WASM_SOURCES))) \
+	build/wasm/cJSON.o
+build/core.wasm: $(CORE_OBJECTS) build/page.wasm scripts/imports.mjs
+	@echo "link $@"
+	@emcc -Os -msimd128 -mbulk-memory --no-entry -sALLOW_MEMORY_GROWTH \
+	  -sALLOW_TABLE_GROWTH -sTOTAL_STACK=1MB -sMALLOC=emmalloc \
+	  $$(node scripts/imports.mjs build/page.wasm) $(CORE_OBJECTS) -o $@
 
 # The number formats alone, for the page's own thread. They allocate nothing.
 build/format.wasm: $(patsubst %.c,build/wasm/%.o,wasm/format.c $(filter core/util/%,$(CORE)))
@@ -34,7 +52,7 @@ build/format.wasm: $(patsubst %.c,build/wasm/%.o,wasm/format.c $(filter core/uti
 	@emcc -Oz -msimd128 -mbulk-memory --no-entry -sINITIAL_MEMORY=64KB -sTOTAL_STACK=32KB $^ -o $@
 
 build/program.js dist/index.html build/core.mjs: scripts/bundle.mjs scripts/plugins.mjs \
-		build/core.wasm build/format.wasm $(WEB_FILES)
+		build/core.wasm build/page.wasm build/format.wasm $(WEB_FILES)
 	@node scripts/bundle.mjs $@
 
 # What the core hands to TypeScript is described in schemas/, beside the formats of users' files.

@@ -27,6 +27,7 @@ const packed = (path) => gzipSync(readFileSync(path), { level: 9 }).toString("ba
 
 const define = {
   PACKED_WASM: JSON.stringify(packed("build/core.wasm")),
+  PACKED_PAGE_WASM: JSON.stringify(packed("build/page.wasm")),
   FORMAT_WASM: JSON.stringify(readFileSync("build/format.wasm", "base64")),
   SAMPLE_RESULTS: JSON.stringify(readFileSync("samples/sample.json", "utf8")),
   WORKER_SOURCE: JSON.stringify(await bundle("wasm/worker.ts")),
@@ -88,7 +89,7 @@ async function page(modules) {
 const products = {
   "build/program.js": async () => program(await split()),
   "dist/index.html": async () => page(await split()),
-  "build/core.mjs": () => bundle("wasm/client.ts", { format: "esm", define }),
+  "build/core.mjs": () => bundle("wasm/page.ts", { format: "esm", define }),
 };
 
 const [target] = process.argv.slice(2);

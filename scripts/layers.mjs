@@ -33,8 +33,10 @@ const TYPESCRIPT_LAYERS = [
   ["web/charts", "web/views"],
   ["web/theme.ts", "web/switchlab.d.ts"],
   ["web/shared"],
+  ["wasm/page.ts"],
   ["wasm/client.ts", "wasm/format.ts", "wasm/worker.ts"],
   ["wasm/host.ts"],
+  ["wasm/library.ts"],
   ["build/generated"],
 ];
 

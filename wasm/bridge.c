@@ -72,7 +72,7 @@ cJSON *string_reply(char *text) {
   return reply;
 }
 
-/* The rest is what wasm/host.ts calls. */
+/* The rest is what wasm/host.ts and wasm/library.ts call. */
 
 EXPORTED_AS("bridge_limit") size_t bridge_limit(void) { return FILE_MAX_BYTES; }
 EXPORTED_AS("bridge_allocate") char *bridge_allocate(size_t size) { return allocate(size + 1, 1); }

@@ -34,7 +34,7 @@ function startWorker(): Promise<(message: Message) => void> {
   }).finally(() => URL.revokeObjectURL(url));
 }
 
-/** The first call does this anyway. Doing it sooner overlaps it with the page's own start. */
+/** Starts the core, unless it has been started. */
 export function connect(): Promise<(message: Message) => void> {
   connection ??= startWorker().catch(() => createHost(packedWasm, receive));
   return connection;

@@ -1,4 +1,5 @@
 // Owns the WebAssembly instance and answers the client's messages, in a worker or in the page.
+import { type Linkable, linkLibrary } from "./library.ts";
 
 export interface Call {
   id: number;
@@ -9,7 +10,7 @@ export interface Call {
   /** Call again until the reply says `done`. */
   repeat?: boolean;
 }
-export type Message = Call | { cancel: number };
+export type Message = Call | { cancel: number } | { packedLibrary: string };
 export interface Reply {
   id: number;
   value?: unknown;
@@ -18,13 +19,15 @@ export interface Reply {
   more?: boolean;
 }
 
-type Exports = Record<string, (...numbers: number[]) => number> & {
-  memory: WebAssembly.Memory;
-  _initialize(): void;
-  bridge_limit(): number;
-  bridge_allocate(size: number): number;
-  bridge_call(entry: number, handle: number, json: number, text: number, length: number): number;
-};
+/** Each export of that kind returns the address of a call (bridge.h). */
+type Calls = Record<string, () => number>;
+
+type Exports = Calls &
+  Linkable & {
+    _initialize(): void;
+    bridge_limit(): number;
+    bridge_call(entry: number, handle: number, json: number, text: number, length: number): number;
+  };
 
 const encode = (text: string) => new TextEncoder().encode(text);
 
@@ -55,9 +58,7 @@ async function instantiate(packedWasm: string): Promise<Exports> {
   return core;
 }
 
-function invoke(core: Exports, call: Call, text: Uint8Array): Omit<Reply, "id"> {
-  const entry = core[call.name]?.();
-  if (!entry) return { error: `the core has no call named ${call.name}` };
+function invoke(core: Exports, entry: number, call: Call, text: Uint8Array): Omit<Reply, "id"> {
   const store = (bytes: Uint8Array) => {
     const address = core.bridge_allocate(bytes.length);
     new Uint8Array(core.memory.buffer).set(bytes, address);
@@ -80,7 +81,17 @@ function pause(): Promise<void> {
 
 export function createHost(packedWasm: string, send: (reply: Reply) => void) {
   let loading = instantiate(packedWasm);
+  let packedLibrary: string | undefined;
+  const libraries = new WeakMap<Exports, Promise<WebAssembly.Exports>>();
   const running = new Set<number>();
+
+  /** The library is linked when one of its calls is first made. */
+  async function findCall(core: Exports, name: string) {
+    if (name in core || !packedLibrary) return core[name]?.();
+    if (!libraries.has(core))
+      libraries.set(core, linkLibrary(core, unpack(packedLibrary).arrayBuffer()));
+    return ((await libraries.get(core)) as Calls)[name]?.();
+  }
 
   async function answer(call: Call) {
     // One byte past the limit is enough for the core to refuse a file, however large it is.
@@ -89,9 +100,11 @@ export function createHost(packedWasm: string, send: (reply: Reply) => void) {
     const text = typeof start === "string" ? encode(start) : start;
     while (running.has(call.id)) {
       const core = await loading;
+      const entry = await findCall(core, call.name);
+      if (!entry) return send({ id: call.id, error: `the core has no call named ${call.name}` });
       let reply: Omit<Reply, "id">;
       try {
-        reply = invoke(core, call, text);
+        reply = invoke(core, entry, call, text);
       } catch (trap) {
         // A trap leaves memory in no known state. Open handles are lost; new calls work.
         loading = instantiate(packedWasm);
@@ -106,6 +119,10 @@ export function createHost(packedWasm: string, send: (reply: Reply) => void) {
 
   return (message: Message) => {
     if ("cancel" in message) return void running.delete(message.cancel);
+    if ("packedLibrary" in message) {
+      packedLibrary = message.packedLibrary;
+      return;
+    }
     running.add(message.id);
     answer(message)
       .catch((error) => send({ id: message.id, error: `the simulator stopped: ${error.message}` }))

@@ -125,8 +125,10 @@ test("the page holds the embeddable script once, and no other copy of the core",
     readFileSync(join(root, path), "utf8"),
   );
   assert.ok(page.includes(program));
-  const gzippedWasm = /"H4sI[\w+/]{1000}/g;
-  assert.equal(page.match(gzippedWasm).length, 1);
+  const gzippedWasm = /"H4sI[\w+/]{1000,}/g;
+  const [core, library, ...others] = page.match(gzippedWasm);
+  assert.ok(library.length < core.length / 2);
+  assert.deepEqual(others, []);
 });
 
 test("the server gives the page on loopback, and nothing outside dist", async (t) => {

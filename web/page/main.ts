@@ -1,11 +1,11 @@
 // The page: everything that can be embedded, and the sections around it.
+import "../../wasm/page.ts";
 import "../index.ts";
 import "../explain/explain.ts";
 import "../course/course.ts";
 import "../sandbox/sandbox.ts";
 import "./your-machine.ts";
 
-import { connect } from "../../wasm/client.ts";
 import { sampleResults } from "../shared/machine.ts";
 import { acceptAnywhere } from "./intake.ts";
 import { startKeeping } from "./keeping.ts";
@@ -13,7 +13,6 @@ import { startPage } from "./shell.ts";
 
 declare const SAMPLE_RESULTS: string;
 
-connect();
 sampleResults.value = SAMPLE_RESULTS;
 startKeeping();
 acceptAnywhere();
