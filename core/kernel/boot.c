@@ -59,7 +59,7 @@ static void start_running(Kernel *kernel, Core *core, Task *task) {
 
 /* Leaves the task as its first operation would have, on finding the pipe empty. */
 static void start_blocked(Kernel *kernel, Task *task) {
-  const Op *first = &task->spec->program.ops[0];
+  const Op *first = &kernel->workload->tasks[task->id].program.ops[0];
   task->saved.entry = ENTRY_CALL;
   task->saved.call.op = first;
   task->saved.registers.pc = 1;
