@@ -7,7 +7,12 @@
 
 #include <stdint.h>
 
-static inline int16_t fingerprint_of(uint64_t key) {
+/* The fingerprint is the top 16 bits of this. */
+static inline uint64_t fingerprint_hash(uint64_t key) {
   const uint64_t golden_ratio = 0x9e3779b97f4a7c15;
-  return (int16_t)((key + 1) * golden_ratio >> 48);
+  return (key + 1) * golden_ratio;
+}
+
+static inline int16_t fingerprint_of(uint64_t key) {
+  return (int16_t)(fingerprint_hash(key) >> 48);
 }

@@ -115,7 +115,7 @@ HOT bool any_in_rings(const Cache *cache, const LineRequest *reads, size_t count
   for (size_t i = 0; i < count; i++) {
     uint64_t line = request_line(reads[i]);
     size_t set = simd_set_of(&simd, line);
-    Lanes fingerprint = lanes_of(fingerprint_of(line));
+    Lanes fingerprint = lanes_of_top(fingerprint_hash(line));
     if (LIKELY(simd_matches(&simd, simd_fingerprints(&simd, set), 0, fingerprint) == 0)) continue;
     for (size_t place = 0; place < simd.set_slots; place++)
       if (cache->keys[set + place] == line) return true;

@@ -18,6 +18,15 @@ HOT Lanes *lanes_at(int16_t *values) { return (Lanes *)values; }
 
 HOT Lanes lanes_of(int16_t value) { return (Lanes){0} + value; }
 
+/* The word's top 16 bits, in every lane. */
+HOT Lanes lanes_of_top(uint64_t word) {
+#if defined(__SSE2__)
+  return (Lanes)_mm_shuffle_epi32(_mm_shufflelo_epi16(_mm_set_epi64x(0, (int64_t)word), 0xff), 0);
+#else
+  return lanes_of((int16_t)(word >> 48));
+#endif
+}
+
 /* Two comparisons' results, as a bit for each lane. */
 HOT uint64_t lanes_mask(Lanes low, Lanes high) {
 #if defined(__SSE2__)

@@ -86,7 +86,7 @@ HOT uint64_t simd_matches(const SimdCache *simd, int16_t *set, size_t first, Lan
 /* As cache_find. A fingerprint that matches is only a hint, which the key confirms. */
 HOT bool simd_find(const SimdCache *simd, uint64_t key, size_t *slot) {
   size_t set = simd_set_of(simd, key);
-  Lanes fingerprint = lanes_of(fingerprint_of(key));
+  Lanes fingerprint = lanes_of_top(fingerprint_hash(key));
   for (size_t first = 0; first < simd->set_slots; first += MASK_WAYS) {
     uint64_t matches = simd_matches(simd, simd_fingerprints(simd, set), first, fingerprint);
     for (; matches; matches &= matches - 1) {
@@ -151,7 +151,7 @@ HOT Age simd_age_to_evict(SimdCache *simd, size_t set) {
 /* Makes the way of this age the newest, with the key's fingerprint. Whole groups are stored,
  * because the real machine stalls when it loads a group soon after a store to part of one. */
 HOT void simd_claim(SimdCache *simd, size_t set, Age age, uint64_t key) {
-  Lanes fingerprint = lanes_of(fingerprint_of(key));
+  Lanes fingerprint = lanes_of_top(fingerprint_hash(key));
   EACH_GROUP(way, simd) {
     Lanes *fingerprints = lanes_at(simd_fingerprints(simd, set) + way);
     Lanes *ages = lanes_at(simd_ages(simd, set) + way);
