@@ -8,8 +8,10 @@ import {
   pidstatProcesses,
   pidstatThreads,
   probeResults,
+  typeperf,
   vmstat,
   vmstatRow,
+  windowsSwitches,
 } from "./inputs.mjs";
 
 const visit = useBrowser();
@@ -53,6 +55,28 @@ test("a long file is read whole without filling the box", async () => {
   });
   await page.getByText("50000 intervals").waitFor();
   assert.match(await page.getAttribute(box, "placeholder"), /day\.log is too long/);
+});
+
+for (const section of ["diagnose", "machine"])
+  test(`a UTF-16 file, as PowerShell writes it, opens from #${section}`, async () => {
+    const page = await visit(`#${section}`);
+    const text = typeperf([windowsSwitches], [4321]);
+    const buffer = Buffer.from(`\ufeff${text}`, "utf16le");
+    const input = section === "diagnose" ? "switchlab-explain [type=file]" : "input[type=file]";
+    await page.setInputFiles(input, { name: "counters.csv", mimeType: "text/csv", buffer });
+    await shows(page, "4,321");
+    assert.match(await page.inputValue(box), /^"\(PDH-CSV/);
+  });
+
+test("a UTF-16 file past the limit is refused, not cut short", async () => {
+  const page = await visit("#diagnose");
+  const text = vmstat({ cs: 5 }).padEnd(2 ** 24 + 1);
+  await page.setInputFiles("switchlab-explain [type=file]", {
+    name: "huge.log",
+    mimeType: "text/plain",
+    buffer: Buffer.from(`\ufeff${text}`, "utf16le"),
+  });
+  assert.match(await page.textContent("switchlab-explain [role=alert]"), /limit of 16 MiB/);
 });
 
 test("loading results prices what is already there", async () => {

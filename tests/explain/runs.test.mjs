@@ -118,6 +118,14 @@ apart(
   [0.25, 0.05],
 );
 
+test("bare counts above another process's whole status file are not lost", () => {
+  const bare = "voluntary_ctxt_switches: 5\nnonvoluntary_ctxt_switches: 1\n";
+  assert.deepEqual(
+    explain(bare + status(7, 7, 1)).runs.map(({ switches }) => switches),
+    [6, 8],
+  );
+});
+
 test("lat_ctx run again is another run", () => {
   const figures = ({ benchmark }) => benchmark.map(({ ns }) => ns);
   const { runs } = explain('"size=0k ovr=0.90\n2 1.50\n"size=0k ovr=0.90\n2 9.00\n');

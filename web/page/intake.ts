@@ -1,7 +1,8 @@
 // Works out what the reader has given the page, and sends it to the right view.
+
+import type { Explanation } from "../../build/generated/explanation.ts";
 import { open } from "../../wasm/client.ts";
 import type { SwitchlabExplain } from "../explain/explain.ts";
-import type { Explanation } from "../explain/explanation.ts";
 import { type NamedFile, readBlob, transferredFiles } from "../shared/files.ts";
 import { benchmarks, ownResults } from "../shared/machine.ts";
 import { currentRoute, routeLink } from "../shared/route.ts";

@@ -7,7 +7,15 @@ export interface NamedFile {
   read(): Promise<string>;
 }
 
-export const readBlob = (blob: Blob) => blob.slice(0, MAX_READ_BYTES).text();
+/** A FileReader follows a byte-order mark, so UTF-16 from PowerShell opens too. UTF-16 takes two
+ * bytes for a character, so twice the limit is read, and the core still sees that it is too long. */
+export const readBlob = (blob: Blob) =>
+  new Promise<string>((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result as string);
+    reader.onerror = () => reject(reader.error);
+    reader.readAsText(blob.slice(0, 2 * (MAX_READ_BYTES + 1)));
+  });
 
 const named = (path: string, file: () => File | Promise<File>): NamedFile => ({
   path,

@@ -21,7 +21,7 @@ static void cut(Span paste, Cuts *cuts) {
     bool is_own_line = line_has(&line, VOLUNTARY) || line_has_label(&line, "threads:") ||
                        line_word_is(&line, 0, "pid:") || path_thread_id(&line, FILE_NAME) >= 0;
     bool is_another_process = id >= 0 && id != process;
-    if (is_another_process || (is_own_line && !in_report && !has_tgid)) {
+    if (is_another_process || (is_own_line && !in_report)) {
       cut_at(cuts, line.span);
       in_report = true;
     }
