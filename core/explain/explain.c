@@ -158,7 +158,21 @@ static void gather_lists(cJSON *json, const cJSON *runs) {
   cJSON_Delete(shared);
 }
 
-/* No one figure stands for several runs, so at the top every figure is null. */
+/* No one figure stands for several runs, so those at the top are null. The exception is a paste
+ * with just one count of switches, as when `perf stat -r` sums up the runs of a benchmark. */
+static Evidence figures_at_top(const Reading *reading) {
+  Evidence top = evidence_empty();
+  top.format = reading->runs[0].lead.format;
+  top.tool = reading->runs[0].lead.tool;
+  const Evidence *only = NULL;
+  for (size_t i = 0; i < reading->report_count; i++) {
+    if (!evidence_counts_switches(&reading->reports[i])) continue;
+    if (only) return top;
+    only = &reading->reports[i];
+  }
+  return only ? *only : top;
+}
+
 static cJSON *explain_separate_runs(const Reading *reading, const Price *price) {
   cJSON *runs = cJSON_CreateArray();
   for (size_t i = 0; i < reading->run_count; i++) {
@@ -168,12 +182,11 @@ static cJSON *explain_separate_runs(const Reading *reading, const Price *price) 
   }
 
   cJSON *json = cJSON_CreateObject();
-  const Evidence *first = &reading->runs[0].lead;
-  Evidence nothing = evidence_empty();
-  PUT(json, {"format", .text = first->format}, {"tool", .text = first->tool},
+  Evidence top = figures_at_top(reading);
+  PUT(json, {"format", .text = top.format}, {"tool", .text = top.tool},
       {"basis", .text = "separate runs, kept apart"});
   add_headline(json, reading, runs);
-  add_figures(json, &nothing);
+  add_figures(json, &top);
   cJSON_AddArrayToObject(json, "reports");
   cJSON_AddArrayToObject(json, "busiest");
   cJSON_AddNullToObject(json, "estimate");

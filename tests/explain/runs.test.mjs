@@ -126,6 +126,11 @@ test("bare counts above another process's whole status file are not lost", () =>
   );
 });
 
+test("perf stat's one count over several benchmark runs stays at the top", () => {
+  const explanation = explain(perfBench("4.0") + perfBench("6.0") + perfStat("40 cs"));
+  assertFigures(explanation, { format: "perf-stat", switches: 40, round_trip_ns: null });
+});
+
 test("lat_ctx run again is another run", () => {
   const figures = ({ benchmark }) => benchmark.map(({ ns }) => ns);
   const { runs } = explain('"size=0k ovr=0.90\n2 1.50\n"size=0k ovr=0.90\n2 9.00\n');
