@@ -119,18 +119,28 @@ EXPORT(scene_captions) {
   return captions;
 }
 
-/* The step at "time_ns", or in the grain "to", or else of the next switch. */
+/* The step in the grain "to", or else of the next switch. */
 EXPORT(scene_locate) {
   Position position;
   Scene *scene = finished_scene(request, &position, error);
   const char *to = json_text(request->json, "to", NULL);
   int grain;
   if (!scene || !scene_find_grain(scene, to, &grain, error)) return NULL;
-  if (cJSON_HasObjectItem(request->json, "time_ns"))
-    return cJSON_CreateNumber(
-        (double)scene_step_at(scene, time_at(request, "time_ns"), position.grain));
   return cJSON_CreateNumber(
       (double)(to ? scene_step_in(scene, position, grain) : scene_next_switch(scene, position)));
+}
+
+/* The grain and step nearest to "time_ns". "grain" is kept if it has one within "tolerance_ns". */
+EXPORT(scene_nearest) {
+  Position position;
+  Scene *scene = finished_scene(request, &position, error);
+  if (!scene) return NULL;
+  Time time = time_at(request, "time_ns");
+  Position nearest = scene_step_near(scene, position.grain, time, time_at(request, "tolerance_ns"));
+  cJSON *reply = cJSON_CreateObject();
+  PUT(reply, {"step", nearest.step},
+      {"grain", .text = run_grain_name(scene_selected_run(scene), nearest.grain)});
+  return reply;
 }
 
 EXPORT(scene_timelines) {

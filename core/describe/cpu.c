@@ -27,7 +27,8 @@ cJSON *describe_path(const Sim *sim) {
     if (trip_can_take(&sim->kernel, step->action))
       PUT(json_append_object(steps), {"action", .text = action_name(step->action)},
           {"function", .text = function ? function : ""}, {"status", .text = status_of(trip, step)},
-          {"cost_ns", in_ns(trip->costs[step->action])});
+          {"cost_ns", in_ns(trip->costs[step->action])},
+          {"moves_registers", moves_registers(step->action)});
     /* The next task leaves by the way that it came in. */
     if (step->action == ACTION_SWAP) entry = trip->next->saved.entry;
     if (step->action == ACTION_RESUME) return steps;
@@ -151,7 +152,7 @@ static int page_table_owner(const Sim *sim) {
   const Trip *trip = &event_core(sim)->trip;
   bool is_isolated = trip->taken[ACTION_ISOLATE_IN] && !trip->taken[ACTION_ISOLATE_OUT];
   if (sim->scenario->kernel.arch->kernel_table && is_isolated) return NO_TASK;
-  return page_owner(sim, sim->kernel.tags.cores[event_core(sim)->id].loaded, 0);
+  return space_owner(sim, sim->kernel.tags.cores[event_core(sim)->id].loaded);
 }
 
 cJSON *describe_cpu(const Sim *sim) {

@@ -18,3 +18,6 @@ cJSON *describe_for_view(const Run *run, const char *view);
 /* The whole run's past. */
 cJSON *describe_history(const Run *run);
 cJSON *describe_timeline(const Timeline *timeline, Time from, Time to, int columns);
+
+/* Where a timeline's cursor stands: at the end of the latest event. */
+Time cursor_time(const Run *run);

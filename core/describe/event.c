@@ -26,10 +26,13 @@ static const char *group_name(const Sim *sim, int id) {
   return sim->scenario->workload.groups[sim->kernel.tasks[id].spec->group].name;
 }
 
-static const char *owner_name(const Sim *sim, SpaceId space, uint64_t page) {
+static const char *owner_name(const Sim *sim, SpaceId space, int owner) {
   if (space == KERNEL_SPACE) return "the kernel";
-  int owner = page_owner(sim, space, page);
   return owner == NO_TASK ? "another task" : task_name(sim, owner);
+}
+
+static const char *process_name(const Sim *sim, SpaceId space) {
+  return owner_name(sim, space, space_owner(sim, space));
 }
 
 /* Accesses, mispredictions or dropped entries. How many accesses one event makes depends on where
@@ -39,20 +42,35 @@ static int count_in_event(const Sim *sim) {
   return sim->event.mispredictions + sim->kernel.event.tlb_dropped;
 }
 
+/* A task that starts blocked, or with values in its registers, ran before the scenario begins. */
+static bool starts_part_way(const TaskSpec *spec) {
+  Registers registers = spec->registers;
+  return spec->blocked || registers.acc != 0 || registers.tmp != 0 || registers.vector != 0;
+}
+
+static bool begins_first_turn(const Trip *trip) {
+  const Task *next = trip->next;
+  if (!trip_switches(trip) || task_is_idle(next) || starts_part_way(next->spec)) return false;
+  return next->stats.voluntary + next->stats.involuntary == 0;
+}
+
 static void add_trip(cJSON *object, const Sim *sim) {
   const Core *core = event_core(sim);
   const Trip *trip = &core->trip;
   Time cost = 0;
+  Time registers_cost = 0;
   cJSON *took = cJSON_AddObjectToObject(object, "took");
   for (Action action = 0; action < ACTIONS; action++) {
     PUT(took, {action_name(action), trip->taken[action]});
     cost += trip->costs[action];
+    if (moves_registers(action)) registers_cost += trip->costs[action];
   }
   PUT(object, {"prev", .text = task_name(sim, trip->prev->id)},
       {"next", .text = task_name(sim, trip->next->id)},
       {"prev_state", .text = task_state_names[trip->prev->state]},
       {"entry", .text = entry_names[trip->entry]}, {"why", .text = reason_names[trip->reason]},
       {"preempts", core->rq.need_resched.set}, {"trip_ns", in_ns(cost)},
+      {"registers_ns", in_ns(registers_cost)}, {"first_turn", begins_first_turn(trip)},
       {"vector_bytes", fpu_state_bytes(&sim->scenario->kernel, trip->prev)});
 }
 
@@ -67,7 +85,7 @@ static void add_step(cJSON *object, const Sim *sim) {
 
 static void add_tags(cJSON *object, const Sim *sim) {
   TagChange change = sim->kernel.event.tag_change;
-  const char *displaced = change.reason == TAG_STOLEN ? owner_name(sim, change.displaced, 0) : "";
+  const char *displaced = change.reason == TAG_STOLEN ? process_name(sim, change.displaced) : "";
   PUT(object, {"flushed", sim->kernel.event.tlb_flushes > 0},
       {"reason", .text = tag_reason_names[change.reason]},
       {"tag", sim->kernel.tags.cores[sim->engine.event.core].tag},
@@ -92,8 +110,8 @@ static void add_operation(cJSON *object, const Sim *sim) {
 static void add_registers(cJSON *object, const Sim *sim) {
   const Core *core = event_core(sim);
   bool is_instruction = sim->engine.event.types & ON_INSTRUCTION;
-  PUT(object,
-      {"wrong_result", is_instruction && sim->stats.first_wrong == sim->stats.instructions});
+  PUT(object, {"wrong_result", is_instruction && sim->stats.first_wrong == sim->stats.instructions},
+      {"left_by", .text = task_name(sim, sim->stats.forgotten_writer)});
   add_integer(object, "correct_acc", user_on(sim, core)->correct.acc);
   add_integer(object, "correct_tmp", user_on(sim, core)->correct.tmp);
   add_integer(object, "acc", core->cpu.registers.acc);
@@ -111,21 +129,31 @@ static void add_access(cJSON *object, const Sim *sim) {
   const Stretch *stretch = &sim->event.stretch;
   Translation translation = stretch->last.translation;
   uint64_t page = stretch->last_virtual_line >> (machine->page_shift - machine->line_shift);
+  int owner = page_owner(sim, translation.owner, page);
   bool accessed = sim->engine.event.types & ON_ACCESS;
   bool wrong = accessed && translation.owner != event_core(sim)->current->spec->space;
   bool evicted = accessed && translation.evicted >= 0;
   PUT(object, {"page", page}, {"walked", translation.level == machine->tlb_levels},
       {"slot", translation.slot}, {"wrong", wrong},
-      {"owner", .text = owner_name(sim, translation.owner, page)},
-      {"evicted", .text = evicted ? owner_name(sim, (SpaceId)translation.evicted, 0) : ""},
+      {"owner", .text = owner_name(sim, translation.owner, owner)},
+      {"evicted", .text = evicted ? process_name(sim, (SpaceId)translation.evicted) : ""},
       {"level", .text = source_of_line(machine, &stretch->last)},
       {"tlb_ns", in_ns(stretch->last.tlb_time)});
+}
+
+static bool is_on_first_pass(const Sim *sim, const Task *task) {
+  if (task_is_idle(task) || !program_uses_memory(&task->spec->program)) return false;
+  const uint8_t *passes_seen = sim->users[task->id].sweep.passes_seen;
+  for (size_t pc = 0; pc < task->spec->program.count; pc++)
+    if (passes_seen[pc] > 0) return false;
+  return true;
 }
 
 static void add_batch(cJSON *object, const Sim *sim) {
   Spent batch = sim->event.batch;
   Refill refill = sim->event.refill;
-  PUT(object, {"accesses", batch.accesses}, {"walks", batch.walks},
+  PUT(object, {"first_pass", is_on_first_pass(sim, event_core(sim)->current)},
+      {"accesses", batch.accesses}, {"walks", batch.walks},
       {"access_ns", in_ns(spent_time(batch)) / (double)MAX(batch.accesses, 1)},
       {"refill_ns", in_ns(refill.tlb_time + refill.cache_time)},
       {"tlb_refill_ns", in_ns(refill.tlb_time)});

@@ -25,13 +25,23 @@ static void add_digits(cJSON *object, const char *key, int64_t value) {
   json_add_text(object, key, &digits);
 }
 
-static void add_instructions(cJSON *object, const History *history) {
+/* A register that the kernel restores holds the running task's own value, even if that is wrong.
+ * The one that it forgets holds the value of whichever task wrote it last. */
+static int owner_of(const InstructionResult *result, bool is_forgotten, bool is_right) {
+  return is_forgotten && !is_right ? result->forgotten_writer : result->task;
+}
+
+static void add_instructions(cJSON *object, const Run *run) {
+  const History *history = &run->history;
+  Forget forget = run->scenario->kernel.forget;
   cJSON *instructions = cJSON_AddArrayToObject(object, "instructions");
   for (size_t i = 0; i < history->result_count; i++) {
     const InstructionResult *result = &history->results[i];
     cJSON *entry = json_append_object(instructions);
     PUT(entry, {"task", result->task}, {"pc", result->pc}, {"acc_right", result->acc_right},
-        {"tmp_right", result->tmp_right});
+        {"tmp_right", result->tmp_right},
+        {"acc_owner", owner_of(result, forget == FORGET_ACC, result->acc_right)},
+        {"tmp_owner", owner_of(result, forget == FORGET_TMP, result->tmp_right)});
     add_digits(entry, "value", result->value);
     add_digits(entry, "correct", result->correct_value);
     add_digits(entry, "acc", result->acc);
@@ -52,7 +62,7 @@ cJSON *describe_history(const Run *run) {
   cJSON *history = cJSON_CreateObject();
   PUT(history, {"elapsed_ns", in_ns(run->elapsed)});
   add_batches(history, &run->history.warmth);
-  add_instructions(history, &run->history);
+  add_instructions(history, run);
   add_samples(history, &run->history.samples);
   return history;
 }

@@ -30,9 +30,9 @@ void add_memory_totals(cJSON *totals, const Sim *sim) {
 
 /* The TLB */
 
-static int process_in(const Sim *sim, int space, uint64_t page) {
+static int process_in(const Sim *sim, int space) {
   if (space == NO_SPACE || space == KERNEL_SPACE) return NO_TASK;
-  return page_owner(sim, (SpaceId)space, page);
+  return space_owner(sim, (SpaceId)space);
 }
 
 /* An ASID from before a rollover still counts if the core has it reserved. */
@@ -55,13 +55,13 @@ static void add_tag_holders(cJSON *tlb, const Sim *sim, int core) {
   if (tags->tagging == TAGGING_PCID) {
     for (int slot = 0; slot < PCID_SLOTS; slot++) {
       int space = tags->cores[core].slots[slot].space;
-      cJSON_AddItemToArray(holders, cJSON_CreateNumber(process_in(sim, space, 0)));
+      cJSON_AddItemToArray(holders, cJSON_CreateNumber(process_in(sim, space)));
     }
   } else if (tags->tagging == TAGGING_ASID) {
     uint32_t in_use = MIN(tags->numbers, (uint32_t)sim->scenario->workload.spaces) - 1;
     for (uint32_t number = 1; number <= MIN(in_use, SHOWN_TAGS); number++) {
       int space = space_with_asid(sim, core, number);
-      cJSON_AddItemToArray(holders, cJSON_CreateNumber(process_in(sim, space, 0)));
+      cJSON_AddItemToArray(holders, cJSON_CreateNumber(process_in(sim, space)));
     }
   }
 }
@@ -76,7 +76,7 @@ static void add_tlb_entry(cJSON *entries, const Sim *sim, const Tlb *tlb, int32_
   Tag tag = tlb_key_tag(key);
   PUT(entry, {"tag", tag == GLOBAL_TAG ? -1 : (int)tag}, {"page", page},
       {"frame", page_map_colour(&sim->memory.page_map, space, page)},
-      {"task", process_in(sim, space, page)});
+      {"task", space == KERNEL_SPACE ? NO_TASK : page_owner(sim, space, page)});
 }
 
 cJSON *describe_tlb(const Sim *sim) {

@@ -3,6 +3,13 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+int space_owner(const Sim *sim, SpaceId space) {
+  const Workload *workload = &sim->scenario->workload;
+  for (int id = 0; id < (int)MIN(workload->task_count, SHOWN_TASKS); id++)
+    if (workload->tasks[id].space == space) return id;
+  return NO_TASK;
+}
+
 int page_owner(const Sim *sim, SpaceId space, uint64_t page) {
   const Workload *workload = &sim->scenario->workload;
   int owner = NO_TASK;
@@ -11,6 +18,18 @@ int page_owner(const Sim *sim, SpaceId space, uint64_t page) {
     if (task->space == space && (owner == NO_TASK || task->first_page <= page)) owner = id;
   }
   return owner;
+}
+
+bool moves_registers(Action action) {
+  switch (action) {
+  case ACTION_SAVE_USER:
+  case ACTION_LEAVE:
+  case ACTION_SAVE_VECTOR:
+  case ACTION_SWAP:
+  case ACTION_RESTORE_VECTOR:
+  case ACTION_RESTORE_USER: return true;
+  default: return false;
+  }
 }
 
 void add_integer(cJSON *object, const char *key, int64_t value) {

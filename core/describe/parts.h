@@ -17,9 +17,14 @@ static inline const Core *event_core(const Sim *sim) {
 
 static inline int task_index(const Task *task) { return task_is_idle(task) ? NO_TASK : task->id; }
 
-/* The shown task whose memory a page is, or NO_TASK. Shared pages go to a process's first thread.
- */
+/* What threads share, such as their code, page table and tag, is shown as their process's first
+ * thread's. A page is shown as that of the thread whose memory it is. Either is NO_TASK for a task
+ * that is not shown. */
+int space_owner(const Sim *sim, SpaceId space);
 int page_owner(const Sim *sim, SpaceId space, uint64_t page);
+
+/* The step saves or loads registers, so the ledger books it as CAUSE_REGISTER_SAVE. */
+bool moves_registers(Action action);
 
 /* Adds a register's value with all of its digits, which a double would not keep. */
 void add_integer(cJSON *object, const char *key, int64_t value);

@@ -200,15 +200,16 @@ static void add_settings(cJSON *state, const Scenario *scenario) {
     PUT(costs, {cost_names[cost], in_ns(scenario->machine.costs[cost])});
 }
 
+Time cursor_time(const Run *run) { return MAX(run_now(run), core_time(event_core(run->sim))); }
+
 cJSON *describe_state(const Run *run, size_t max_tasks) {
   const Sim *sim = run->sim;
   Time elapsed = engine_elapsed(&sim->engine);
-  Time cursor = MAX(sim->engine.now, core_time(event_core(sim)));
   Times ledger = whole_ledger(sim);
 
   cJSON *state = cJSON_CreateObject();
   PUT(state, {"elapsed_ns", in_ns(elapsed)}, {"cores", sim->scenario->cores},
-      {"finished", sim_finished(sim)}, {"cursor_ns", in_ns(cursor)});
+      {"finished", sim_finished(sim)}, {"cursor_ns", in_ns(cursor_time(run))});
   add_ledger(state, &ledger);
   add_totals(state, sim);
   cJSON_AddItemToObject(state, "tasks", describe_tasks(run, max_tasks));

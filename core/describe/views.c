@@ -11,7 +11,7 @@ static cJSON *describe_predictor(const Sim *sim) {
   const Prediction *table = event_core(sim)->cpu.predictor;
   cJSON *entries = cJSON_CreateArray();
   for (int i = 0; i < MIN(sim->scenario->machine.predictor_entries, SHOWN_PREDICTIONS); i++) {
-    int task = table[i].site == 0 ? NO_TASK : page_owner(sim, table[i].space, 0);
+    int task = table[i].site == 0 ? NO_TASK : space_owner(sim, table[i].space);
     PUT(json_append_object(entries), {"site", table[i].site}, {"task", task});
   }
   return entries;

@@ -29,7 +29,9 @@ bool scene_find_grain(const Scene *scene, const char *name, int *grain, Error *e
 /* Moves every variant to the position, and returns a list of their states there. */
 cJSON *scene_seek(Scene *scene, Position position, Error *error);
 
-/* The step of another grain, at a time, or of the next switch. */
+/* The step of another grain, or of the next switch. */
 uint64_t scene_step_in(Scene *scene, Position position, int grain);
-uint64_t scene_step_at(Scene *scene, Time time, int grain);
 uint64_t scene_next_switch(Scene *scene, Position position);
+
+/* The step nearest to a time: in this grain if that is within the tolerance, or else in any. */
+Position scene_step_near(Scene *scene, int grain, Time time, Time tolerance);

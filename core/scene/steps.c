@@ -55,10 +55,38 @@ uint64_t scene_step_in(Scene *scene, Position position, int grain) {
   return run_step(run, grain);
 }
 
-uint64_t scene_step_at(Scene *scene, Time time, int grain) {
-  Run *run = scene_selected_run(scene);
+typedef struct {
+  Position position;
+  Time distance;
+} NearbyStep;
+
+static NearbyStep measure_step(Run *run, Position position, Time time) {
+  run_seek(run, position.grain, position.step);
+  return (NearbyStep){.position = position, .distance = llabs(cursor_time(run) - time)};
+}
+
+static NearbyStep nearer(NearbyStep a, NearbyStep b) { return b.distance < a.distance ? b : a; }
+
+/* The last step to have begun by that time may end after it, so both its neighbours are tried. */
+static NearbyStep nearest_in_grain(Run *run, int grain, Time time) {
   run_seek_time(run, time);
-  return run_step(run, grain);
+  uint64_t begun = run_step(run, grain);
+  uint64_t last = MIN(begun + 1, run_last_step(run, grain));
+  NearbyStep nearest = {.distance = NEVER};
+  for (uint64_t step = MAX(begun, 1) - 1; step <= last; step++)
+    nearest = nearer(nearest, measure_step(run, (Position){.grain = grain, .step = step}, time));
+  return nearest;
+}
+
+/* A grain may have no step anywhere near, because it is coarse or covers only the start of the run.
+ * The reader then gets whichever grain comes closest. */
+Position scene_step_near(Scene *scene, int grain, Time time, Time tolerance) {
+  Run *run = scene_selected_run(scene);
+  NearbyStep nearest = nearest_in_grain(run, grain, time);
+  if (nearest.distance <= tolerance) return nearest.position;
+  for (int other = 0; run_grain_name(run, other); other++)
+    nearest = nearer(nearest, nearest_in_grain(run, other, time));
+  return nearest.position;
 }
 
 /* If the grain does not stop at the switch itself, this is its first step after it. */

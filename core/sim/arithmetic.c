@@ -1,5 +1,11 @@
 #include "core/sim/arithmetic.h"
 
+static bool writes_tmp(const Op *op) { return op->kind == OP_LOAD || op->kind == OP_SQUARE; }
+
+static bool writes_forgotten_register(const Sim *sim, const Op *op) {
+  return sim->scenario->kernel.forget == (writes_tmp(op) ? FORGET_TMP : FORGET_ACC);
+}
+
 /* Returns the value that it wrote. The arithmetic is unsigned so that it wraps, as a CPU's does. */
 static int64_t execute(const Op *op, Registers *registers) {
   uint64_t acc = (uint64_t)registers->acc;
@@ -10,8 +16,7 @@ static int64_t execute(const Op *op, Registers *registers) {
   case OP_ADD: registers->acc = (int64_t)(acc + tmp); break;
   default: registers->acc = (int64_t)(acc * tmp); break;
   }
-  bool writes_tmp = op->kind == OP_LOAD || op->kind == OP_SQUARE;
-  return writes_tmp ? registers->tmp : registers->acc;
+  return writes_tmp(op) ? registers->tmp : registers->acc;
 }
 
 static void record_result(Sim *sim, InstructionResult result) {
@@ -29,6 +34,7 @@ void run_instruction(Sim *sim, Core *core, const Op *op) {
   Registers *correct = &user_on(sim, core)->correct;
   int64_t value = execute(op, registers);
   int64_t correct_value = execute(op, correct);
+  if (writes_forgotten_register(sim, op)) sim->stats.forgotten_writer = core->current->id;
   InstructionResult result = {
       .task = core->current->id,
       .pc = registers->pc,
@@ -38,6 +44,7 @@ void run_instruction(Sim *sim, Core *core, const Op *op) {
       .tmp = registers->tmp,
       .acc_right = registers->acc == correct->acc,
       .tmp_right = registers->tmp == correct->tmp,
+      .forgotten_writer = sim->stats.forgotten_writer,
   };
   record_result(sim, result);
 

@@ -10,6 +10,7 @@ typedef struct {
   int64_t value, correct_value;
   int64_t acc, tmp; /* Afterwards. */
   bool acc_right, tmp_right;
+  int forgotten_writer; /* As in UserStats, afterwards. */
 } InstructionResult;
 
 /* Enough for the two longest programs that a picture can list, short of loops. */

@@ -33,6 +33,7 @@ typedef struct {
 typedef struct {
   uint64_t instructions;
   uint64_t first_wrong; /* The first instruction that had a wrong result, from 1. */
+  int forgotten_writer; /* The task that last wrote the register that the kernel forgets. */
   uint64_t batches;     /* Of accesses. */
   SampleTotals samples;
 } UserStats;

@@ -18,9 +18,16 @@ void sweeps_init(Sim *sim, Arena *arena) {
 
 /* Booking */
 
+/* Until the kernel is first entered, a lone core repeats its task's solo run access for access. The
+ * baseline is only approximate between its marks, and would find a little refill even then. */
+static bool is_still_solo(const Sim *sim, const Core *core) {
+  bool has_entered_kernel = core->trip.taken[ACTION_TRAP] || sim->kernel.stats.switches > 0;
+  return sim->scenario->cores == 1 && !has_entered_kernel;
+}
+
 static Refill refill_in(const Sim *sim, const Core *core, int64_t position, Spent spent) {
   const SweepProgress *sweep = &user_on(sim, core)->sweep;
-  if (!sweep->baselines) return (Refill){0};
+  if (!sweep->baselines || is_still_solo(sim, core)) return (Refill){0};
   int pc = core->cpu.registers.pc;
   return baseline_refill(&sweep->baselines[pc], sweep->passes_seen[pc], position, spent);
 }

@@ -52,7 +52,7 @@ export class FigureElement extends LitElement implements KnobPanel, SwitchlabFig
   private readonly clicker = new Clicker(this);
   private readonly stage = new Stage(
     () => this.requestUpdate(),
-    (time_ns) => this.options.controls.has("steps") && this.player.goTo({ time_ns }),
+    (time_ns) => this.options.controls.has("steps") && this.player.goToTime(time_ns),
   );
   private readonly edits = new MutationObserver((records) => this.hear(records));
   private readonly resizes = new ResizeObserver(() => this.measure());

@@ -36,6 +36,8 @@ export async function sweep(
 
 const COLUMNS = 900;
 const NARROWEST_WINDOW_NS = 20;
+/** A step is near a click if it is within this share of the timeline's width. */
+const NEAR_SHARE = 1 / 16;
 
 const longestRun = ({ histories }: Outline) =>
   Math.max(1, ...histories.map((history) => history.elapsed_ns));
@@ -91,7 +93,13 @@ export class Recording {
     return { outline, frame, timelines: await this.timelines.value };
   }
 
-  /** The next switch's step, or with `where`, the step at `{time_ns}` or in the grain `{to}`. */
+  /** The step nearest to a time, in another grain if this one has none within the tolerance. */
+  nearest(grain: string, time_ns: number, tolerance_ns: number) {
+    const request = { grain, time_ns, tolerance_ns };
+    return this.handle.call<Pick<Frame, "grain" | "step">>("scene_nearest", request);
+  }
+
+  /** The next switch's step, or with `where`, the step in the grain `{to}`. */
   locate(grain: string, step: number, where: object = {}) {
     return this.handle.call<number>("scene_locate", { grain, step, ...where });
   }
@@ -208,12 +216,26 @@ export class Player {
   }
 
   /** To the next switch, or as Recording.locate's `where` says. */
-  goTo(where: { to?: string; time_ns?: number } = {}) {
+  goTo(where: { to?: string } = {}) {
     const { recording, grain } = this;
     if (!recording || !grain) return;
     this.track(async () => {
       const step = await recording.locate(grain.name, this.step, where);
       if (recording === this.recording) this.go({ step, grain: where.to ?? grain.name });
+    });
+  }
+
+  /** To where the timeline was clicked. A range counts steps of one size, so it keeps the grain. */
+  goToTime(time_ns: number) {
+    const { recording, grain, range } = this;
+    const [timeline] = this.shot?.timelines ?? [];
+    if (!recording || !grain || !timeline) return;
+    const hasRange = range[0] > 0 || range[1] < Infinity;
+    const near_ns = NEAR_SHARE * (timeline.to_ns - timeline.from_ns);
+    const tolerance_ns = hasRange ? longestRun(recording.outline) : near_ns;
+    this.track(async () => {
+      const place = await recording.nearest(grain.name, time_ns, tolerance_ns);
+      if (recording === this.recording) this.go(place);
     });
   }
 

@@ -10,7 +10,6 @@ import type {
 } from "../../build/generated/frame.ts";
 import { mix, type Palette, sizes, taskColor } from "../shared/palette.ts";
 import { shortName } from "./names.ts";
-import { stepper } from "./path.ts";
 import {
   appearing,
   arrange,
@@ -26,6 +25,7 @@ import {
   text,
   textWidth,
 } from "./shapes.ts";
+import { stepper } from "./stepper.ts";
 import type { Box, Drawing, Marks, Tip, View } from "./view.ts";
 
 const bankTitles: Record<Register["bank"], string> = {

@@ -1,10 +1,10 @@
 // The steps of one trip through the kernel: which were taken, which skipped, and what each cost.
-import type { PathStep, PathView, State } from "../../build/generated/frame.ts";
-import { mix, type Palette, sizes, taskColor } from "../shared/palette.ts";
+import type { PathStep, PathView } from "../../build/generated/frame.ts";
+import { mix, sizes, taskColor } from "../shared/palette.ts";
 import { isNarrow, line, part, rect, text, textWidth, time } from "./shapes.ts";
-import type { Drawing, Tip, View } from "./view.ts";
+import type { Tip, View } from "./view.ts";
 
-const names: Record<string, [short: string, long: string]> = {
+export const stepNames: Record<string, [short: string, long: string]> = {
   trap: ["trap", "Enter the kernel"],
   isolate_in: ["table", "Kernel page table"],
   save_user: ["save", "Save registers"],
@@ -23,57 +23,8 @@ const names: Record<string, [short: string, long: string]> = {
   resume: ["return", "Leave the kernel"],
 };
 
-const describe = ({ action, function: name, status, cost_ns }: PathStep) =>
-  `${names[action]?.[1]}${name && ` (${name})`}: ${{ taken: time(cost_ns), skipped: "not needed this time", ahead: "still to come" }[status]}.`;
-
-/** A progress bar of the steps, with the running cost. */
-export function stepper(
-  all: PathStep[],
-  { event, kernel }: State,
-  width: number,
-  palette: Palette,
-): Drawing {
-  const steps = all.filter((step) => step.function);
-  const pitch = (width + 3) / steps.length;
-  const tips: Tip[] = [];
-  const marks = steps.map((step, index) => {
-    const box = { x: index * pitch, y: 26, w: pitch - 3, h: 6 };
-    const current = step.action === event.name;
-    const label = kernel.arch === "textbook" ? step.function : (names[step.action]?.[0] ?? "");
-    tips.push({ ...box, y: 18, h: 36, text: describe(step) });
-    const fill = current ? palette.accent : step.status === "taken" ? palette.ink : palette.rule;
-    return [
-      rect(box, step.status === "skipped" ? "none" : fill, {
-        radius: 3,
-        stroke: step.status === "skipped" ? palette.faint : undefined,
-        dashed: true,
-      }),
-      !isNarrow(width) &&
-        text(box.x + box.w / 2, 46, label, current ? palette.accent : palette.muted, {
-          anchor: "middle",
-          bold: current,
-          fit: pitch,
-        }),
-    ];
-  });
-  const cost = event.trip_ns ? `${time(event.trip_ns)} so far` : "";
-  const mono = kernel.arch !== "textbook" && event.function !== "";
-  const title = event.function || "The kernel's steps";
-  return {
-    height: isNarrow(width) ? 34 : 54,
-    tips,
-    marks: part("steps", [
-      text(0, 9, title, event.function ? palette.accent : palette.muted, {
-        size: isNarrow(width) ? sizes.tiny : sizes.small,
-        bold: true,
-        mono,
-        fit: width - 92,
-      }),
-      text(width, 9, cost, palette.ink, { size: sizes.small, anchor: "end" }),
-      marks,
-    ]),
-  };
-}
+export const describeStep = ({ action, function: name, status, cost_ns }: PathStep) =>
+  `${stepNames[action]?.[1]}${name && ` (${name})`}: ${{ taken: time(cost_ns), skipped: "not needed this time", ahead: "still to come" }[status]}.`;
 
 /** Every variant's steps, a column each. */
 export const path: View<PathView> = ({ width, palette, variants, selected }) => {
@@ -91,7 +42,7 @@ export const path: View<PathView> = ({ width, palette, variants, selected }) => 
   const flushes = variants.some(({ final }) => final.totals.tlb_dropped > 0);
   const tips: Tip[] = [];
   const labels = rows.map(({ action }, index) =>
-    text(0, top + (index + 0.5) * row, names[action]?.[narrow ? 0 : 1] ?? "", palette.muted),
+    text(0, top + (index + 0.5) * row, stepNames[action]?.[narrow ? 0 : 1] ?? "", palette.muted),
   );
   const columns = variants.map(({ view, state }, column) => {
     const x = left + column * pitch;
@@ -112,7 +63,7 @@ export const path: View<PathView> = ({ width, palette, variants, selected }) => 
       const index = rows.findIndex(({ action }) => action === step.action);
       const box = { x, y: top + index * row + 2, w: pitch - 8, h: row - 4 };
       if (index < 0) return false;
-      tips.push({ ...box, text: describe(step) });
+      tips.push({ ...box, text: describeStep(step) });
       const current = !over && step.action === state.event.name;
       if (step.status === "skipped")
         return line(x + 6, box.y + box.h / 2, x + 16, box.y + box.h / 2, palette.faint);

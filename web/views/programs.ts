@@ -34,10 +34,7 @@ export const programs: View<ProgramsView> = (canvas) =>
       const box = cell(1 + registers.indexOf(name), row);
       const writes = written(opOf(instruction)) === name;
       const right = instruction[`${name}_right`];
-      const writer = instructions
-        .slice(0, first + row + 1)
-        .findLast((earlier) => written(opOf(earlier)) === name);
-      const owner = right ? instruction.task : (writer?.task ?? instruction.task);
+      const owner = instruction[`${name}_owner`];
       const [wrong, foreign] = [writes && !right, owner !== instruction.task];
       const color = colorOf(owner);
       const whose = state.tasks[owner]?.name;

@@ -1,5 +1,5 @@
 // A TLB, the access that it is answering, the page walk on a miss, and each turn's misses so far.
-import type { Batch, State, TaskState, TlbEntry, TlbView } from "../../build/generated/frame.ts";
+import type { Batch, State, TlbEntry, TlbView } from "../../build/generated/frame.ts";
 import { type Palette, sizes, taskColor } from "../shared/palette.ts";
 import { shortName } from "./names.ts";
 import {
@@ -90,6 +90,24 @@ function tagOf({ tag }: TlbEntry, { kernel }: State) {
   return kernel.tagging === "none" ? "" : String(tag);
 }
 
+function ownerOf(entry: TlbEntry, { tasks }: State, palette: Palette) {
+  const task = tasks[entry.task ?? -1];
+  if (task) return { name: shortName(task, tasks), ...taskColor(palette, task.colour) };
+  const { muted, rule, ink, paper } = palette;
+  return { name: "k", fill: muted, tint: rule, text: ink, onFill: paper };
+}
+
+/** An entry of a large TLB shows only whose it is. */
+function drawTile(entry: TlbEntry, box: Box, state: State, palette: Palette): Marks {
+  const { name, fill, onFill } = ownerOf(entry, state, palette);
+  const style = { anchor: "middle", bold: true } as const;
+  const fits = box.h >= 14 && textWidth(name, style) < box.w;
+  return [
+    rect(box, fill, { radius: 2 }),
+    fits && text(box.x + box.w / 2, box.y + box.h / 2, name, onFill, style),
+  ];
+}
+
 function drawEntry(
   entry: TlbEntry,
   box: Box,
@@ -97,33 +115,23 @@ function drawEntry(
   strong: boolean,
   palette: Palette,
 ): Marks {
-  const task: TaskState | undefined = state.tasks[entry.task ?? -1];
-  const color = task
-    ? taskColor(palette, task.colour)
-    : { fill: palette.muted, tint: palette.rule, text: palette.ink, onFill: palette.paper };
-  const owner = task ? shortName(task, state.tasks) : "k";
+  const owner = ownerOf(entry, state, palette);
   const middle = box.y + box.h / 2;
   const tag = tagOf(entry, state);
   const indent = tag ? TAG_WIDTH : 0;
-  const words = [`${owner} ${entry.page}→${hex(entry.frame)}`, `${owner} ${entry.page}`].find(
-    (choice) => textWidth(choice, { mono: true }) <= box.w - indent,
-  );
-  if (!words || box.h < 24)
-    return [
-      rect(box, color.fill, { radius: 2 }),
-      box.h >= 14 &&
-        text(box.x + box.w / 2, middle, owner, color.onFill, { anchor: "middle", bold: true }),
-    ];
   return [
-    rect(box, strong ? color.fill : color.tint, { radius: 4, stroke: color.fill }),
+    rect(box, strong ? owner.fill : owner.tint, { radius: 4, stroke: owner.fill }),
     tag && [
-      rect({ ...box, w: indent }, color.fill, { radius: 4 }),
-      text(box.x + indent / 2, middle, tag, color.onFill, { anchor: "middle", bold: true }),
+      rect({ ...box, w: indent }, owner.fill, { radius: 4 }),
+      text(box.x + indent / 2, middle, tag, owner.onFill, { anchor: "middle", bold: true }),
     ],
-    text(box.x + (box.w + indent) / 2, middle, words, strong ? color.onFill : color.text, {
-      anchor: "middle",
-      mono: true,
-    }),
+    text(
+      box.x + (box.w + indent) / 2,
+      middle,
+      `${owner.name} ${entry.page}→${hex(entry.frame)}`,
+      strong ? owner.onFill : owner.text,
+      { anchor: "middle", mono: true },
+    ),
   ];
 }
 
@@ -165,6 +173,8 @@ function drawEntries({ state, view }: Variant<ShownTlb>, width: number, palette:
     const used = state.event.name === "access" && entry.slot === state.event.slot;
     const flushed = entry.tag === undefined && old?.tag !== undefined;
     const identity = `${entry.task} ${entry.page} ${entry.tag}`;
+    const draw = (held: TlbEntry, strong: boolean) =>
+      roomy ? drawEntry(held, box, state, strong, palette) : drawTile(held, box, state, palette);
     tips.push({ ...box, text: explain(entry, old, state) });
     return [
       rect(box, palette.paper, {
@@ -172,8 +182,8 @@ function drawEntries({ state, view }: Variant<ShownTlb>, width: number, palette:
         stroke: flushed ? palette.bad : palette.rule,
         dashed: flushed,
       }),
-      flushed && draining(state.totals.tlb_flushes, drawEntry(old, box, state, false, palette)),
-      entry.tag !== undefined && appearing(identity, drawEntry(entry, box, state, used, palette)),
+      flushed && draining(state.totals.tlb_flushes, draw(old, false)),
+      entry.tag !== undefined && appearing(identity, draw(entry, used)),
       used &&
         rect({ x: box.x - 1, y: box.y - 1, w: w + 2, h: h + 2 }, "none", {
           radius: 5,

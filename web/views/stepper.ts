@@ -1,0 +1,94 @@
+// The steps of one trip through the kernel as a progress bar, with what each of them cost.
+import type { PathStep, State } from "../../build/generated/frame.ts";
+import { type Palette, sizes } from "../shared/palette.ts";
+import { describeStep, stepNames } from "./path.ts";
+import { isNarrow, part, rect, text, textWidth, time } from "./shapes.ts";
+import type { Box, Drawing, Marks, Tip } from "./view.ts";
+
+const GAP = 3;
+const BAR_MIDDLE = 29;
+
+/** Where an architecture has no function for one of these, it takes no time either. */
+const free: PathStep["action"][] = ["check", "switch_space"];
+
+/** A reader does not stop at a step with no function. It is drawn, so that the costs add up. */
+const isDrawn = (step: PathStep) => step.function !== "" || !free.includes(step.action);
+
+const labelOf = (step: PathStep, { kernel }: State) =>
+  (kernel.arch === "textbook" && step.function) || (stepNames[step.action]?.[0] ?? "");
+
+/** The steps that save or load registers are thicker. */
+function bar(x: number, w: number, middle: number, movesRegisters: boolean): Box {
+  const h = movesRegisters ? 12 : 4;
+  return { x, y: middle - h / 2, w, h };
+}
+
+function drawStep(step: PathStep, slot: Box, state: State, wide: boolean, palette: Palette): Marks {
+  const current = step.action === state.event.name;
+  const taken = step.status === "taken";
+  const thick = step.moves_registers === 1;
+  const fills = { taken: palette.ink, skipped: "none", ahead: palette.rule };
+  const style = { anchor: "middle", fit: slot.w + GAP } as const;
+  const middle = slot.x + slot.w / 2;
+  return part(thick ? "register-step" : "other-step", [
+    rect(bar(slot.x, slot.w, BAR_MIDDLE, thick), current ? palette.accent : fills[step.status], {
+      radius: 2,
+      stroke: step.status === "skipped" ? palette.faint : undefined,
+      dashed: true,
+    }),
+    wide &&
+      text(middle, 46, labelOf(step, state), current ? palette.accent : palette.muted, {
+        ...style,
+        bold: current,
+      }),
+    wide && taken && text(middle, 62, time(step.cost_ns), palette.ink, { ...style, bold: thick }),
+  ]);
+}
+
+function drawHeading({ event, kernel }: State, width: number, palette: Palette): Marks {
+  const title = event.function || "The kernel's steps";
+  const cost = event.trip_ns ? `${time(event.trip_ns)} so far` : "";
+  return [
+    text(0, 9, title, event.function ? palette.accent : palette.muted, {
+      size: isNarrow(width) ? sizes.tiny : sizes.small,
+      bold: true,
+      mono: kernel.arch !== "textbook" && event.function !== "",
+      fit: width - 92,
+    }),
+    text(width, 9, cost, palette.ink, { size: sizes.small, anchor: "end" }),
+  ];
+}
+
+function drawKey({ event }: State, y: number, palette: Palette): Marks {
+  const cost = event.registers_ns ? `: ${time(event.registers_ns)}` : "";
+  return [
+    rect(bar(0, 12, y, true), palette.ink, { radius: 2 }),
+    text(17, y, `saving and loading registers${cost}`, palette.muted),
+  ];
+}
+
+export function stepper(all: PathStep[], state: State, width: number, palette: Palette): Drawing {
+  const wide = !isNarrow(width);
+  const steps = all.filter(isDrawn);
+  const needOf = (step: PathStep) =>
+    wide ? Math.max(textWidth(labelOf(step, state), { bold: true }), textWidth("1.23 µs")) : 1;
+  const scale = (width + GAP) / steps.reduce((sum, step) => sum + needOf(step), 0);
+  const tips: Tip[] = [];
+  let x = 0;
+  const marks = steps.map((step) => {
+    const slot = { x, y: 18, w: scale * needOf(step) - GAP, h: wide ? 52 : 22 };
+    x += slot.w + GAP;
+    tips.push({ ...slot, text: describeStep(step) });
+    return drawStep(step, slot, state, wide, palette);
+  });
+  const keyMiddle = wide ? 83 : 50;
+  return {
+    height: keyMiddle + 8,
+    tips,
+    marks: part("steps", [
+      drawHeading(state, width, palette),
+      marks,
+      drawKey(state, keyMiddle, palette),
+    ]),
+  };
+}
