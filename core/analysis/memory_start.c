@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MAX_SERIES_ROWS = 128, MAX_REPORTED_WAYS = 32 };
+enum { MAX_REPORTED_WAYS = 32 };
 
 /* The bounds are wide, because virtual machines misreport their caches. */
 static const FittedHierarchy usual_caches = {
@@ -115,12 +115,12 @@ static void set_priors(SoloSeries *series, const Machine *textbook, int caches) 
 }
 
 static void start_series(MemoryModel *model, SetupPattern pattern, SetupAccess access,
-                         const Machine *textbook) {
+                         const Machine *textbook, size_t most_rows) {
   SoloSeries *series = &model->series[series_kind(pattern, access)];
   *series = (SoloSeries){.pattern = pattern,
                          .access = access,
-                         .passes = allocate(MAX_SERIES_ROWS, sizeof(SoloPass)),
-                         .observations = allocate(MAX_SERIES_ROWS, sizeof(Observation))};
+                         .passes = allocate(most_rows, sizeof(SoloPass)),
+                         .observations = allocate(most_rows, sizeof(Observation))};
   set_priors(series, textbook, model->caches.count);
 }
 
@@ -133,7 +133,7 @@ static void add_row(MemoryModel *model, const Results *results, const Measuremen
   SoloSeries *series = &model->series[series_kind(setup.pattern, setup.access)];
   double median_ns = row->ns.median;
   bool too_quick = median_ns < 2 * clock_ns || median_ns < 1;
-  if (too_quick || series->count == MAX_SERIES_ROWS) return;
+  if (too_quick) return;
 
   double accesses = results_accesses(results, setup);
   bool one_line_per_page = setup.experiment == EXPERIMENT_TLB_SOLO;
@@ -156,10 +156,10 @@ void memory_model_init(MemoryModel *model, const Results *results, const Machine
   model->pair_prefetch = strcmp(json_text(results->machine, "arch", ""), "x86-64") == 0;
   start_caches(model, results->machine, textbook);
   start_tlbs(model, textbook);
-  start_series(model, PARAM_CHASE, PARAM_READ, textbook);
-  start_series(model, PARAM_CHASE, PARAM_WRITE, textbook);
-  start_series(model, PARAM_SEQUENTIAL, PARAM_READ, textbook);
-  start_series(model, PARAM_SEQUENTIAL, PARAM_WRITE, textbook);
+  start_series(model, PARAM_CHASE, PARAM_READ, textbook, results->count);
+  start_series(model, PARAM_CHASE, PARAM_WRITE, textbook, results->count);
+  start_series(model, PARAM_SEQUENTIAL, PARAM_READ, textbook, results->count);
+  start_series(model, PARAM_SEQUENTIAL, PARAM_WRITE, textbook, results->count);
   for (size_t i = 0; i < results->count; i++) {
     const Measurement *row = &results->measurements[i];
     Experiment experiment = row->setup.experiment;

@@ -82,6 +82,26 @@ int next_coordinate(const Source *source, Experiment experiment, Dimension along
   return next;
 }
 
+static int ascending(const void *left, const void *right) {
+  return *(const int *)left - *(const int *)right;
+}
+
+int count_coordinates(const Source *source, Experiment experiment, Dimension along) {
+  int *all = allocate(source->count, sizeof *all);
+  size_t count = 0;
+  for (size_t i = 0; i < source->count; i++) {
+    if (point_setup(&source->points[i]).experiment != experiment) continue;
+    all[count] = point_coordinate(&source->points[i], along);
+    count++;
+  }
+  qsort(all, count, sizeof *all, ascending);
+  int different = 0;
+  for (size_t i = 0; i < count; i++)
+    if (i == 0 || all[i] != all[i - 1]) different++;
+  free(all);
+  return different;
+}
+
 /* Both curves are in order, so they are walked side by side, as in a merge. */
 Slowdown curve_worst_slowdown(const Source *source, Curve curve, Setup baseline) {
   Curve baseline_curve = {.setup = baseline, .along = curve.along};

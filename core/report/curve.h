@@ -29,6 +29,9 @@ void plot_curve(Plot *plot, Curve curve);
 /* The smallest number above `after` that an experiment's rows have along a dimension, or 0. */
 int next_coordinate(const Source *source, Experiment experiment, Dimension along, int after);
 
+/* How many different numbers an experiment's rows have along a dimension. */
+int count_coordinates(const Source *source, Experiment experiment, Dimension along);
+
 /* A point that is `ratio` times slower than its baseline. It is all zero if there is no point. */
 typedef struct {
   const Point *point;

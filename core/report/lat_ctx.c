@@ -6,6 +6,8 @@
 #include <math.h>
 #include <stdio.h>
 
+enum { MAX_SIZES = 64 };
+
 /* What the sentence says of the rings that were drawn. */
 typedef struct {
   double least_ns, most_ns;
@@ -50,18 +52,19 @@ static void tell(Text *sentence, double bytes, Findings findings) {
              format_number(findings.tasks).text, format_ratio(findings.ratio).text);
 }
 
-static void plot_size(const Source *source, cJSON *variants, double bytes) {
+static void plot_size(const Source *source, cJSON *variants, double bytes, int sizes) {
   Plot plot = plot_begin(source, "lat_ctx against the probe", (Axis){"Ring"},
                          (Axis){"A switch and its refill", AXIS_NS});
   Findings findings = {.least_ns = INFINITY, .most_ns = -INFINITY, .ratio = NAN};
-  int drawn = 0;
+  int count = 0;
   const cJSON *figure;
   cJSON_ArrayForEach (figure, source->benchmarks) {
     if (!benchmark_is_from(figure, "lat_ctx") || number_in(figure, "bytes") != bytes) continue;
-    if (drawn == MAX_BENCHMARK_FIGURES) break;
-    add_ring(&plot, figure, bytes, &findings);
-    drawn++;
+    count++;
+    if (count <= MAX_BENCHMARK_FIGURES) add_ring(&plot, figure, bytes, &findings);
   }
+  plot_admit_limit(&plot, MAX_BENCHMARK_FIGURES, count, "figures of this size");
+  plot_admit_limit(&plot, MAX_SIZES, sizes, "sizes of process");
   tell(&plot.sentence, bytes, findings);
   plot_end(&plot, variants, format_bytes(bytes).text);
 }
@@ -78,11 +81,14 @@ static double next_size(const cJSON *benchmarks, double after) {
 }
 
 void chart_lat_ctx(const Source *source, cJSON *variants) {
-  enum { MAX_SIZES = 64 };
-  double bytes = -1; /* The smallest size is zero. */
-  for (int i = 0; i < MAX_SIZES; i++) {
+  double *sizes = NULL;
+  size_t count = 0;
+  double bytes = next_size(source->benchmarks, -1); /* The smallest size is zero. */
+  while (isfinite(bytes)) {
+    APPEND(sizes, count, bytes);
     bytes = next_size(source->benchmarks, bytes);
-    if (isinf(bytes)) return;
-    plot_size(source, variants, bytes);
   }
+  for (size_t i = 0; i < count && i < MAX_SIZES; i++)
+    plot_size(source, variants, sizes[i], (int)count);
+  free(sizes);
 }

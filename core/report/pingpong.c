@@ -35,18 +35,19 @@ static void tell_perf_bench(Plot *plot, Peer peer, double ns) {
 /* Each of its figures gets a bar, and the first gets a sentence. */
 static void add_perf_bench(Plot *plot) {
   Series bars = {"perf bench's own figure", COLOR_D, STYLE_BARS};
-  int drawn = 0;
+  int count = 0;
   const cJSON *figure;
   cJSON_ArrayForEach (figure, plot->source->benchmarks) {
     if (!benchmark_is_from(figure, "perf bench")) continue;
-    if (drawn == MAX_BENCHMARK_FIGURES) break;
+    count++;
+    if (count > MAX_BENCHMARK_FIGURES) continue;
     double ns = number_in(figure, "ns");
     bool threads = strcmp(json_text(figure, "peer", ""), "thread") == 0;
     int x = plot_category(plot, threads ? "perf bench, threads" : "perf bench, processes");
     plot_dot(plot, bars, x, ns);
-    if (drawn == 0) tell_perf_bench(plot, threads ? PEER_THREAD : PEER_PROCESS, ns);
-    drawn++;
+    if (count == 1) tell_perf_bench(plot, threads ? PEER_THREAD : PEER_PROCESS, ns);
   }
+  plot_admit_limit(plot, MAX_BENCHMARK_FIGURES, count, "figures from perf bench");
 }
 
 /* Returns the round trip's time, or NAN if it was not measured. */

@@ -104,6 +104,13 @@ void plot_count_error(Plot *plot, const Point *point) {
   if (!plot->worst || fabs(point->error) > fabs(plot->worst->error)) plot->worst = point;
 }
 
+void plot_admit_limit(Plot *plot, int most, int count, const char *what) {
+  if (count <= most) return;
+  if (plot->omissions.length > 0) text_add(&plot->omissions, " ");
+  text_add(&plot->omissions, "Only the first %d of %s %s are drawn.", most,
+           format_number(count).text, what);
+}
+
 /* The page asks about a point by its id, to show the ledger behind it. */
 static double id_of(const Plot *plot, const Point *point) {
   return (double)(point - plot->source->points);
@@ -148,12 +155,14 @@ void plot_point(Plot *plot, const Point *point, Series measured, Series model, d
   if (point->state == POINT_PREDICTED) plot_modelled(plot, point, model, x, divisor);
 }
 
-/* Says where the data is noisy and where the model is wrong. It is empty if neither is. */
+/* Says what is not drawn, where the data is noisy and where the model is wrong. It may be empty. */
 static void add_caveat(cJSON *variant, const Plot *plot) {
-  Text caveat = {0};
-  if (plot->noisy > 0)
+  Text caveat = plot->omissions;
+  if (plot->noisy > 0) {
+    if (caveat.length > 0) text_add(&caveat, " ");
     text_add(&caveat, "%d of these %d measurements %s noisy.", plot->noisy, plot->shown,
              plot->noisy == 1 ? "is" : "are");
+  }
   const Point *worst = plot->worst;
   if (worst && fabs(worst->error) > WRONG_ERROR) {
     const char *kind = worst->role == ROLE_CHECK ? "prediction" : "fit";
@@ -171,6 +180,7 @@ cJSON *plot_end(Plot *plot, cJSON *variants, const char *name) {
   if (empty) {
     cJSON_Delete(plot->spec);
     free(plot->sentence.data);
+    free(plot->omissions.data);
     return NULL;
   }
   if (plot->fitted) plot_legend(plot, (Series){"Fitted", COLOR_INK, STYLE_DASHED});

@@ -53,6 +53,7 @@ typedef struct {
   const Point *worst; /* The one that the model misses by most. */
   bool fitted;        /* Which kinds of model line the legend must explain. */
   bool predicted;
+  Text omissions; /* What there was no room to draw. */
 } Plot;
 
 Plot plot_begin(const Source *source, const char *title, Axis x, Axis y);
@@ -75,6 +76,9 @@ cJSON *plot_summary(Plot *plot, Series series, double x, Summary ns, double divi
 /* One point's measurement, and the model's figure for it if there is one yet. */
 void plot_point(Plot *plot, const Point *point, Series measured, Series model, double x,
                 double divisor);
+
+/* If there are more of something than `most`, the caveat says that only so many are drawn. */
+void plot_admit_limit(Plot *plot, int most, int count, const char *what);
 
 /* These keep the counts behind the caveat. plot_point calls them itself. */
 void plot_count_measurement(Plot *plot, bool noisy);

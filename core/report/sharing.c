@@ -134,7 +134,8 @@ void chart_oversubscription(const Source *source, cJSON *variants) {
                          (Axis){"Time", AXIS_NS});
   const Measurement *fewest = NULL;
   const Measurement *most = NULL;
-  for (size_t i = 0; i < source->results->count && plot.shown < MAX_BARS; i++) {
+  int rows = 0;
+  for (size_t i = 0; i < source->results->count; i++) {
     const Measurement *row = &source->results->measurements[i];
     if (row->setup.experiment != EXPERIMENT_OVERSUBSCRIBE) continue;
     double threads = threads_of(row);
@@ -142,10 +143,13 @@ void chart_oversubscription(const Source *source, cJSON *variants) {
     char name[64];
     snprintf(name, sizeof name, "%s %s", format_number(threads).text,
              threads == 1 ? "thread" : "threads");
-    add_row(&plot, name, row, "All the work", "A thread's wait for the core", "waiting_ns");
+    rows++;
+    if (rows <= MAX_BARS)
+      add_row(&plot, name, row, "All the work", "A thread's wait for the core", "waiting_ns");
     if (!fewest || threads < threads_of(fewest)) fewest = row;
     if (!most || threads > threads_of(most)) most = row;
   }
+  plot_admit_limit(&plot, MAX_BARS, rows, "thread counts");
   if (fewest && most && fewest->ns.median > 0) tell_threads(&plot.sentence, fewest, most);
   plot_end(&plot, variants, "");
 }

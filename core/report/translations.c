@@ -7,7 +7,7 @@
 #include <string.h>
 
 #define NOTABLE_JUMP 1.3
-enum { PCID_SLOTS = 6 };
+enum { PCID_SLOTS = 6, MAX_VARIANTS = 6 };
 
 static Setup tlb_ring(Peer peer, int tasks, int pages) {
   return (Setup){.experiment = EXPERIMENT_TLB_RING, .tasks = tasks, .pages = pages, .peer = peer};
@@ -78,13 +78,14 @@ static cJSON *plot_tags(const Source *source, cJSON *variants, int pages) {
   plot_ring_sizes(&plot, "Processes", COLOR_B, PEER_PROCESS, pages);
   plot_ring_sizes(&plot, "Threads", COLOR_A, PEER_THREAD, pages);
   tell_tags(&plot.sentence, source->results, pages);
+  int page_counts = count_coordinates(source, EXPERIMENT_TLB_RING, ALONG_PAGES);
+  plot_admit_limit(&plot, MAX_VARIANTS, page_counts, "page counts");
   return plot_end(&plot, variants, name);
 }
 
 /* There is a variant for each number of pages. The page opens on the last that is marked as
  * preferred, which is the one with the clearest jump. */
 void chart_tlb(const Source *source, cJSON *variants) {
-  enum { MAX_VARIANTS = 6 };
   double clearest_jump = 0;
   int pages = 0;
   for (int i = 0; i < MAX_VARIANTS; i++) {

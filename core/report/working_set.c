@@ -31,8 +31,8 @@ static void tell_worst(Text *sentence, const Results *results, Slowdown worst) {
   text_add(sentence, ".");
 }
 
-/* Draws a curve for each size of ring, and returns the worst slowdown on any of them. Unpinned
- * rings stand in where the probe could not pin its tasks. */
+/* Draws a curve for each size of ring while there are colours, and returns the worst slowdown in
+ * any ring. Unpinned rings stand in where the probe could not pin its tasks. */
 static Slowdown plot_rings(Plot *plot, Setup alone) {
   static const Color colors[MAX_CURVES] = {COLOR_A, COLOR_B, COLOR_C, COLOR_D, COLOR_E, COLOR_F};
   const Source *source = plot->source;
@@ -41,20 +41,20 @@ static Slowdown plot_rings(Plot *plot, Setup alone) {
   ring.experiment = pinned ? EXPERIMENT_RING : EXPERIMENT_RING_FREE;
 
   Slowdown worst = {0};
-  for (int i = 0; i < MAX_CURVES; i++) {
+  int sizes = count_coordinates(source, ring.experiment, ALONG_TASKS);
+  for (int i = 0; i < sizes; i++) {
     ring.tasks = next_coordinate(source, ring.experiment, ALONG_TASKS, ring.tasks);
-    if (ring.tasks == 0) break;
     char label[40];
     snprintf(label, sizeof label, "%d processes%s", ring.tasks, pinned ? "" : ", unpinned");
-    Curve curve = {.setup = ring,
-                   .along = ALONG_BYTES,
-                   .label = label,
-                   .color = colors[i],
-                   .per_access = true};
-    plot_curve(plot, curve);
+    Curve curve = {.setup = ring, .along = ALONG_BYTES, .label = label, .per_access = true};
+    if (i < MAX_CURVES) {
+      curve.color = colors[i];
+      plot_curve(plot, curve);
+    }
     Slowdown slowdown = curve_worst_slowdown(source, curve, alone);
     if (slowdown.ratio > worst.ratio) worst = slowdown;
   }
+  plot_admit_limit(plot, MAX_CURVES, sizes, "sizes of ring");
   return worst;
 }
 
