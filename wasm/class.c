@@ -2,6 +2,7 @@
 #include "wasm/bridge.h"
 
 #include "core/analysis/class.h"
+#include "core/explain/reading.h"
 #include "core/report/report.h"
 
 static void release_class(void *class) {
@@ -15,25 +16,43 @@ EXPORT(class_open) {
   return cJSON_CreateObject();
 }
 
-/* With a "problem", records a file that could not be read. */
+/* {"path", "in_folder"}, and a "problem" if the file could not be read. Replies whether the file
+ * has a row. */
 EXPORT(class_add) {
   Class *class = handle_object(request, &class_kind, error);
   if (!class) return NULL;
-  if (class->count >= CLASS_MAX_FILES) {
-    error_set(error, "a class holds at most %s files", format_number(CLASS_MAX_FILES).text);
-    return NULL;
-  }
-  const char *path = json_text(request->json, "path", "");
-  const char *problem = json_text(request->json, "problem", NULL);
-  if (problem)
-    class_reject(class, path, problem);
-  else
-    class_add(class, path, request->text, request->length);
+  ClassFile file = {.path = json_text(request->json, "path", ""),
+                    .in_folder = cJSON_IsTrue(cJSON_GetObjectItem(request->json, "in_folder")),
+                    .text = request->text,
+                    .length = request->length,
+                    .problem = json_text(request->json, "problem", NULL)};
+  /* The command sets a benchmark's output aside, so here too it must get no row. */
+  cJSON *benchmark = benchmark_read(file.text, file.length);
+  if (benchmark) file.in_folder = true;
+  cJSON_Delete(benchmark);
+
+  bool has_row = class_add(class, file);
+  if (class_check_size(class, error)) return cJSON_CreateBool(has_row);
+  class_remove(class, file.path);
+  return NULL;
+}
+
+EXPORT(class_remove) {
+  Class *class = handle_object(request, &class_kind, error);
+  if (!class) return NULL;
+  class_remove(class, json_text(request->json, "path", ""));
   return cJSON_CreateNull();
 }
 
+/* Files reach the page in any order, and its table and CSV must be the command's for a folder. */
+static Class *sorted_class(const Call *request, Error *error) {
+  Class *class = handle_object(request, &class_kind, error);
+  if (class) class_sort(class);
+  return class;
+}
+
 EXPORT(class_report) {
-  const Class *class = handle_object(request, &class_kind, error);
+  const Class *class = sorted_class(request, error);
   if (!class) return NULL;
   cJSON *report = class_json(class);
   cJSON_AddItemToObject(report, "distributions", report_distributions(report));
@@ -41,6 +60,6 @@ EXPORT(class_report) {
 }
 
 EXPORT(class_csv) {
-  const Class *class = handle_object(request, &class_kind, error);
+  const Class *class = sorted_class(request, error);
   return class ? string_reply(class_csv(class)) : NULL;
 }

@@ -8,7 +8,8 @@ static void release_comparison(void *comparison) { comparison_close(comparison);
 static const HandleKind comparison_kind = {release_comparison};
 
 EXPORT(results_open) {
-  Comparison *comparison = comparison_open(request->text, request->length, error);
+  const char *name = json_text(request->json, "name", "");
+  Comparison *comparison = comparison_open(name, request->text, request->length, error);
   if (!comparison) return NULL;
   handle_keep(request, comparison, &comparison_kind);
   return cJSON_CreateObject();

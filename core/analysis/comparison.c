@@ -2,6 +2,7 @@
 
 #include "core/analysis/fit.h"
 #include "core/analysis/trial.h"
+#include "core/formats/csv.h"
 #include <math.h>
 
 /* In simulated accesses. A default file takes under a tenth of the total. */
@@ -10,6 +11,7 @@
 
 struct Comparison {
   Results results;
+  char *name; /* The fitted machine's. */
   Fit fit;
   cJSON *machine, *figures; /* The fit's, once it is done. */
   Point *points;
@@ -36,11 +38,32 @@ static Point pending_point(const Results *results, const Measurement *measuremen
   };
 }
 
-Comparison *comparison_open(const char *text, size_t length, Error *error) {
+/* Every figure that runs on a fit shows its name, so the name must say whose it is. It goes into
+ * scenarios too, where braces would be taken for a template. */
+static char *name_fit(const Results *results, const char *file_name) {
+  enum { MAX_NAME_BYTES = 60 };
+  const char *whose = results_label(results);
+  if (!*whose) whose = file_name;
+  if (!*whose) whose = json_text(results->machine, "cpu", "");
+  if (!*whose) whose = "an unnamed machine";
+  char *line = on_one_line(whose);
+  for (char *at = line; *at; at++) {
+    if (*at == '{') *at = '(';
+    if (*at == '}') *at = ')';
+  }
+  Text name = {0};
+  text_add(&name, "Fit of ");
+  text_add_shortened(&name, line, MAX_NAME_BYTES);
+  free(line);
+  return text_take(&name);
+}
+
+Comparison *comparison_open(const char *file_name, const char *text, size_t length, Error *error) {
   Results results;
   if (!results_read(text, length, &results, error)) return NULL;
   Comparison *comparison = allocate(1, sizeof *comparison);
   comparison->results = results;
+  comparison->name = name_fit(&results, file_name);
   fit_init(&comparison->fit, &results);
   for (size_t i = 0; i < results.count; i++) {
     Point point = pending_point(&results, &results.measurements[i]);
@@ -56,6 +79,7 @@ void comparison_close(Comparison *comparison) {
   cJSON_Delete(comparison->machine);
   cJSON_Delete(comparison->figures);
   results_free(&comparison->results);
+  free(comparison->name);
   free(comparison->points);
   free(comparison);
 }
@@ -126,7 +150,7 @@ static void advance_trial(Comparison *comparison, Setup setup, int64_t *budget) 
 static void advance_fit(Comparison *comparison, int64_t *budget) {
   fit_step(&comparison->fit, budget);
   if (!fit_is_done(&comparison->fit)) return;
-  comparison->machine = fit_machine_json(&comparison->fit);
+  comparison->machine = fit_machine_json(&comparison->fit, comparison->name);
   comparison->figures = fit_figures_json(&comparison->fit);
 }
 

@@ -44,7 +44,9 @@ typedef struct {
 
 typedef struct Comparison Comparison;
 
-Comparison *comparison_open(const char *text, size_t length, Error *error); /* NULL if refused. */
+/* NULL if the text is refused. A fit is named after the file's label, or else after `file_name`,
+ * which may be "". */
+Comparison *comparison_open(const char *file_name, const char *text, size_t length, Error *error);
 void comparison_close(Comparison *comparison);
 
 /* Works for about `budget` simulated memory accesses. Returns true once there is no more to do. */

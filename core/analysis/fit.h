@@ -43,5 +43,5 @@ static inline bool fit_is_done(const Fit *fit) { return fit->stage == FIT_DONE; 
 const char *fit_lacks(const Fit *fit, Setup setup);
 
 /* A finished fit as JSON (fit_json.c): a scenario's "machine", and a list of figures to show. */
-cJSON *fit_machine_json(const Fit *fit);
+cJSON *fit_machine_json(const Fit *fit, const char *name);
 cJSON *fit_figures_json(const Fit *fit);

@@ -6,10 +6,10 @@
 
 static const char *basis(bool fitted) { return fitted ? "fitted" : "assumed"; }
 
-cJSON *fit_machine_json(const Fit *fit) {
+cJSON *fit_machine_json(const Fit *fit, const char *name) {
   MemoryEvidence evidence = memory_fit_evidence(&fit->memory);
   MachineLabels labels = {
-      .name = "Fitted machine",
+      .name = name,
       .source = "Fitted to the calibration rows of a results file.",
       .memory_basis = basis(evidence.memory.latency),
       .transfer_basis = basis(false),

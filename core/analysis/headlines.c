@@ -66,3 +66,5 @@ const Headline headlines[] = {
     {"worst_ring_slowdown", "Worst slowdown in a ring", "×", worst_slowdown},
 };
 _Static_assert(COUNT(headlines) == HEADLINES, "HEADLINES counts the table");
+
+double headline_round(double value) { return isfinite(value) ? round(value * 1000) / 1000 : NAN; }

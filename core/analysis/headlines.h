@@ -12,3 +12,5 @@ typedef struct {
 
 enum { HEADLINES = 10 };
 extern const Headline headlines[];
+
+double headline_round(double value); /* To three decimal places, or NAN if it is not finite. */

@@ -51,8 +51,6 @@ static const OtherTool unread_tools[] = {
 /* Known tools run with the wrong options or cut short, and weaker guesses. These marks also occur
  * in good reports, so they count only once every reader has found nothing. */
 static const OtherTool near_misses[] = {
-    {"a results file, for --results or switchlab compare", WORDS("switchlab-results"),
-     WATCH_MACHINE},
     {"perf stat output", WORDS("task-clock", "seconds time elapsed"), PERF_STAT_COMMAND},
     {"typeperf output", WORDS("(pdh-"), WINDOWS_WATCH_MACHINE},
     {"dstat output", WORDS("usr sys idl"), "dstat -cgyp 1 10"},

@@ -2,6 +2,7 @@
 
 #include "core/explain/other_tools.h"
 #include "core/explain/tool.h"
+#include "core/formats/file_kind.h"
 #include <string.h>
 
 static void add_evidence(Reading *reading, Evidence evidence) {
@@ -88,6 +89,7 @@ bool reading_parse(const char *text, size_t length, Reading *reading, Error *err
   reading_free(reading);
   if (length && memchr(text, '\0', length))
     error_set(error, "this is binary or UTF-16. Save the tool's output as UTF-8 text");
+  file_name_mistake(text, length, FILE_TOOL_OUTPUT, error);
   return false;
 }
 
@@ -107,6 +109,7 @@ void reading_free(Reading *reading) {
 }
 
 cJSON *benchmark_read(const char *text, size_t length) {
+  if (file_kind(text, length) != FILE_UNKNOWN) return NULL;
   Reading reading;
   Error error;
   if (!reading_parse(text, length, &reading, &error)) return NULL;

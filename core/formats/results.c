@@ -1,5 +1,6 @@
 #include "core/formats/results.h"
 
+#include "core/formats/file_kind.h"
 #include "core/util/random.h"
 #include <math.h>
 #include <string.h>
@@ -130,6 +131,7 @@ bool results_read(const char *text, size_t length, Results *results, Error *erro
   *results = (Results){.root = json_parse(text, length, error)};
   if (results->root && read_root(results, error)) return true;
   results_free(results);
+  file_name_mistake(text, length, FILE_RESULTS, error);
   return false;
 }
 

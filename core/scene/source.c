@@ -1,6 +1,7 @@
 /* Where a scene's JSON comes from, and what may stand at its top level. */
 #include "core/scene/scene.h"
 
+#include "core/formats/file_kind.h"
 #include "core/formats/scenario_file.h"
 #include "core/util/data.h"
 #include <strings.h>
@@ -18,9 +19,9 @@ cJSON *scene_built_in(const char *name, Error *error) {
 
 cJSON *scene_parse(const char *text, size_t length, Error *error) {
   cJSON *json = json_parse(text, length, error);
-  if (!json) return NULL;
-  if (json_check_format(json, "switchlab-scenario", SCENARIO_VERSION, error)) return json;
+  if (json && json_check_format(json, "switchlab-scenario", SCENARIO_VERSION, error)) return json;
   cJSON_Delete(json);
+  file_name_mistake(text, length, FILE_SCENARIO, error);
   return NULL;
 }
 

@@ -39,6 +39,13 @@ void text_add_bytes(Text *text, const char *bytes, size_t length) {
   memcpy(room, bytes, length);
 }
 
+void text_add_shortened(Text *text, const char *words, size_t max_bytes) {
+  size_t length = strnlen(words, max_bytes);
+  while (length > 0 && continues_character(words[length])) length--;
+  text_add_bytes(text, words, length);
+  if (words[length] != '\0') text_add(text, "…");
+}
+
 char *text_take(Text *text) {
   char *data = text->data ? text->data : allocate(1, 1);
   *text = (Text){0};

@@ -15,7 +15,8 @@ typedef struct {
 
 __attribute__((format(printf, 2, 3))) void text_add(Text *text, const char *format, ...);
 void text_add_bytes(Text *text, const char *bytes, size_t length);
-__attribute__((returns_nonnull)) char *text_take(Text *text); /* The caller frees it. */
+void text_add_shortened(Text *text, const char *words, size_t max_bytes); /* With … if it is cut. */
+__attribute__((returns_nonnull)) char *text_take(Text *text);             /* The caller frees it. */
 
 /* In UTF-8, every byte of a character but its first starts with the bits 10. */
 static inline bool continues_character(char byte) { return (byte & 0xc0) == 0x80; }

@@ -4,6 +4,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { json, scratch, switchlab } from "../support/command.mjs";
+import { perfBench, wrongFiles } from "../support/machine.mjs";
 import { resultsFile, row } from "../support/results.mjs";
 
 const virtual = { arch: "x86-64", hypervisor: "KVM" };
@@ -110,4 +111,64 @@ test("other benchmarks are shown as theirs, beside the probe's figure in the sam
   assert.match(stdout, /perf bench sched pipe.*4.2 µs +a round trip +4 µs on one core/);
   assert.match(stdout, /lat_ctx.*1.6 µs +a switch +1.5 µs/);
   assert.equal(json(["compare", "perf.txt", "own.json"], options).benchmark[0].ns, 4200);
+});
+
+test("results count under any name, and a folder's other files are named in one line", () => {
+  const options = folderOf({
+    "lab/a.json": run(100),
+    "lab/b.json.txt": run(200),
+    "lab/c.txt": run(300),
+    "lab/d.json.txt": "",
+    "lab/perf.txt": perfBench,
+    ...Object.fromEntries([1, 2, 3, 4].map((i) => [`lab/report${i}.pdf`, "%PDF-1.7"])),
+  });
+  const { status, stdout, stderr } = switchlab(["compare", "lab", "--json"], options);
+  const { submissions, passed_over, benchmark } = JSON.parse(stdout);
+  assert.deepEqual(
+    submissions.map(({ path, status }) => `${path} ${status}`),
+    ["lab/a.json ok", "lab/b.json.txt ok", "lab/c.txt ok", "lab/d.json.txt rejected"],
+  );
+  assert.equal(passed_over.length, 5);
+  assert.match(passed_over[1].problem, /a PDF/);
+  assert.match(stderr, /^.*passed over.*lab\/perf.txt.* and 2 more.*\n.*d.json.txt: .*empty\n$/);
+  assert.deepEqual([status, benchmark], [1, undefined]);
+});
+
+test("a path that is given again has one row, and is no copy of itself", () => {
+  const options = folderOf({ "lab/a.json": run(100), "lab/b.json": run(200) });
+  const { submissions } = json(["compare", "lab", "lab/a.json", "lab"], options);
+  assert.deepEqual(
+    submissions.map(({ path, status, same_samples_as }) => [path, status, same_samples_as]),
+    [
+      ["lab/a.json", "ok", ""],
+      ["lab/b.json", "ok", ""],
+    ],
+  );
+});
+
+test("every command says what a wrong file is", () => {
+  for (const [name, [contents, words]] of Object.entries(wrongFiles)) {
+    const options = folderOf({ [name]: contents });
+    for (const command of ["compare", "explain", "run"]) {
+      if (command === "run" && name === "scene.json") continue;
+      const { status, stderr } = switchlab([command, name], options);
+      assert.equal(status, 1, `${command} ${name}`);
+      assert.match(stderr, words);
+    }
+  }
+});
+
+test("a fit is named after its label, or else its file, and the name stays text", () => {
+  const options = folderOf({
+    "a.json": run(1, virtual, { label: "={Ada}\n" }),
+    "lab/b.json": run(1),
+    "long.json": run(1, virtual, { label: "é".repeat(500) }),
+  });
+  const printed = (...args) => JSON.parse(switchlab(args, options).stdout);
+  const fit = (path) => printed("compare", path, "--machine");
+  assert.equal(fit("lab/b.json").name, "Fit of b.json");
+  assert.equal(fit("long.json").name, `Fit of ${"é".repeat(30)}…`);
+  assert.equal(fit("a.json").name, "Fit of =(Ada) ");
+  const input = JSON.stringify(printed("compare", "a.json", "--scenario", "1"));
+  assert.equal(switchlab(["run", "-"], { input }).stderr, "");
 });

@@ -123,7 +123,7 @@ static Comparison *probe_and_fit(const Subject *subject, const Rig *rig) {
 
   Error error;
   char *text = cJSON_PrintUnformatted(file);
-  Comparison *comparison = comparison_open(text, strlen(text), &error);
+  Comparison *comparison = comparison_open("", text, strlen(text), &error);
   if (!comparison) fail_because("%s", error.message);
   while (!comparison_advance(comparison, COMPARISON_SLICE)) continue;
   cJSON_free(text);

@@ -10,9 +10,9 @@ import { resultsFile, row } from "../support/results.mjs";
 const CHECKS = ["ring", "ring-free", "tlb-ring", "migrate"];
 const path = join(root, "samples/sample.json");
 const sample = JSON.parse(readFileSync(path, "utf8"));
-const original = json(["compare", path]);
 
 const compare = (file) => json(["compare", "-"], { input: JSON.stringify(file) });
+const original = compare(sample);
 const withRows = (measurements) => ({ ...sample, measurements });
 const without = (...names) => sample.measurements.filter((one) => !names.includes(one.experiment));
 const key = ({ experiment, params }) => JSON.stringify([experiment, params]);
@@ -122,7 +122,7 @@ test("a point too large to simulate is skipped, with the reason", () => {
 
 test("every scene runs on the fitted machine and on each preset", () => {
   const presets = readdirSync(join(root, "data/machines")).map((name) => parse(name).name);
-  const fitted = switchlab(["compare", path, "--machine"]).stdout;
+  const fitted = switchlab(["compare", "-", "--machine"], { input: JSON.stringify(sample) }).stdout;
   assert.deepEqual(JSON.parse(fitted), original.fitted.machine);
   for (const scene of readdirSync(join(root, "data/scenes")))
     for (const machine of [fitted, ...presets])

@@ -4,7 +4,7 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   Error error;
-  Comparison *comparison = comparison_open((const char *)data, size, &error);
+  Comparison *comparison = comparison_open("", (const char *)data, size, &error);
   if (!comparison) return 0;
   const cJSON *root = comparison_results(comparison)->root;
   cJSON_Delete(report_json(comparison, cJSON_GetObjectItem(root, "benchmarks")));

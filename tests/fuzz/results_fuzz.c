@@ -27,13 +27,13 @@ static void check_predictions(Comparison *comparison) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   const char *text = (const char *)data;
   Class class = {0};
-  class_add(&class, "a", text, size);
+  class_add(&class, (ClassFile){.path = "a", .text = text, .length = size});
   cJSON_Delete(class_json(&class));
   free(class_csv(&class));
   class_free(&class);
 
   Error error;
-  Comparison *comparison = comparison_open(text, size, &error);
+  Comparison *comparison = comparison_open("", text, size, &error);
   if (!comparison) return 0;
   unsigned sum = 0;
   for (size_t i = 0; i < size; i++) sum += data[i];

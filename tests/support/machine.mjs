@@ -34,18 +34,19 @@ export const choose = (page, files) =>
   );
 
 /** Pastes text, or with a name drops it as a file, on the page at large. */
-export const transfer = (page, text, name) =>
+export const transfer = (page, contents, name) =>
   page.evaluate(
-    ([text, name]) => {
+    ([base64, name]) => {
+      const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
       const data = new DataTransfer();
-      if (name) data.items.add(new File([text], name));
-      else data.setData("text/plain", text);
+      if (name) data.items.add(new File([bytes], name));
+      else data.setData("text/plain", new TextDecoder().decode(bytes));
       const options = { bubbles: true, cancelable: true, dataTransfer: data, clipboardData: data };
       document.body.dispatchEvent(
         name ? new DragEvent("drop", options) : new ClipboardEvent("paste", options),
       );
     },
-    [text, name],
+    [Buffer.from(contents).toString("base64"), name],
   );
 
 export const shows = (page, selector, hasText) =>
@@ -74,3 +75,21 @@ export async function downloaded(page, button) {
   const [download] = await Promise.all([page.waitForEvent("download"), button.click()]);
   return readFileSync(await download.path());
 }
+
+export const perfBench = `# Running 'sched/pipe' benchmark:
+# Executed 50000 pipe operations between two processes
+
+     Total time: 0.210 [sec]
+
+       4.200000 usecs/op
+         238095 ops/sec
+`;
+
+/** Files that people give by mistake, by name, with what each is to be called. */
+export const wrongFiles = {
+  "shot.png": [Buffer.from("89504e470d0a1a0a0000000d49484452", "hex"), /this is a picture, not/],
+  "report.pdf": ["%PDF-1.7\n", /this is a PDF, not/],
+  "all.zip": [Buffer.from("504b030414000000", "hex"), /this is an archive, not.*Unpack it/],
+  "scene.json": ['{"format": "switchlab-scenario", "version": 1}', /this is a scenario, not/],
+  "cut.json": [smallResults("Cut").slice(0, 90), /this is a damaged results file: .*cut short/],
+};
