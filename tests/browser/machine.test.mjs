@@ -7,6 +7,7 @@ import {
   choose,
   downloaded,
   drawn,
+  perfBench,
   predicted,
   sampleText,
   shows,
@@ -16,14 +17,6 @@ import {
 
 const visit = useBrowser();
 const heading = "switchlab-machine header h2";
-const perfBench = `# Running 'sched/pipe' benchmark:
-# Executed 50000 pipe operations between two processes
-
-     Total time: 0.210 [sec]
-
-       4.200000 usecs/op
-         238095 ops/sec
-`;
 
 async function withResults(options) {
   const page = await visit("#machine", options);

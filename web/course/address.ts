@@ -3,7 +3,7 @@ import { canNameKnob } from "../figure/attributes.ts";
 import type { FigureElement } from "../figure/figure.ts";
 import { chosenMachine } from "../shared/machine.ts";
 
-const asText = (machine: string | object | undefined) =>
+export const machineText = (machine: string | object | undefined) =>
   typeof machine === "object" ? JSON.stringify(machine) : machine;
 
 /** A link is anyone's text, so it sets knobs and the place in the run, never a handler or a URL. */
@@ -12,9 +12,10 @@ const mayCome = (name: string) =>
   ["seed", "machine", "step", "grain", "zoom", "views", "controls"].includes(name);
 
 export function showAddress(figure: FigureElement, params: URLSearchParams) {
+  figure.player.forgiving = true;
   const wanted = new Map([...params].map(([name, value]) => [name.toLowerCase(), value]));
   // The reader's own choice keeps following the machine control.
-  if (wanted.get("machine") === asText(chosenMachine.value)) wanted.delete("machine");
+  if (wanted.get("machine") === machineText(chosenMachine.value)) wanted.delete("machine");
   for (const name of figure.getAttributeNames())
     if (mayCome(name) && !wanted.has(name)) figure.removeAttribute(name);
   for (const [name, value] of wanted)
@@ -39,7 +40,7 @@ export function addressOf(figure: FigureElement): URLSearchParams {
   if (grain && grain !== shot?.outline.grains[0]) params.set("grain", grain.name);
   if (figure.step) params.set("step", String(figure.step));
   if (wanted.zoom) params.set("zoom", String(wanted.zoom));
-  const machine = figure.getAttribute("machine") ?? asText(chosenMachine.value);
+  const machine = figure.getAttribute("machine") ?? machineText(chosenMachine.value);
   if (machine) params.set("machine", machine);
   return params;
 }

@@ -1,28 +1,42 @@
 // <switchlab-course>: the lesson that the route names, with its figure beside its words.
-import { html, LitElement, nothing } from "lit";
+import "./seed-field.ts";
+import { html, LitElement, nothing, type PropertyValues } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import { unsafeHTML } from "lit/directives/unsafe-html.js";
 import type { FigureElement } from "../figure/figure.ts";
 import { define } from "../shared/define.ts";
 import { download } from "../shared/download.ts";
 import { chosenMachine } from "../shared/machine.ts";
-import { currentRoute, type Route, replaceRoute, routeLink } from "../shared/route.ts";
+import { currentRoute, goTo, type Route, replaceRoute, routeLink } from "../shared/route.ts";
 import { baseStyles, ThemeController } from "../theme.ts";
 import { addressOf, showAddress } from "./address.ts";
 import { type Page, pages, parts } from "./outline.ts";
+import {
+  offerSeed,
+  ownAmong,
+  ownSeed,
+  paramsWith,
+  type Settings,
+  settingsOfLink,
+} from "./settings.ts";
 import { courseStyles } from "./styles.ts";
 
 const lessons = pages.filter((page) => page.measured);
 const titleOf = (page: Page) => /<h1>(.*?)<\/h1>/.exec(page.html)?.[1] ?? "";
 
-/** The title, the first paragraph and the rest, which a phone puts on either side of the figure. */
-function sections({ html: text, name }: Page) {
+/** The title, the first paragraph and the rest, which a phone puts on either side of the figure.
+ * Links that stay within the lesson take along the settings of the link that opened it. */
+function sections({ html: text, name }: Page, link: Settings) {
+  const carried = String(new URLSearchParams({ ...link }));
   const marked = text
     .replace(
       /<a href="part:([^"]*)">(.*?)<\/a>/g,
       '<span class="pointer" tabindex="0" data-parts="$1">$2</span>',
     )
-    .replace(new RegExp(`<a href="#${name}\\?`, "g"), `<a class="try" href="#${name}?`);
+    .replace(
+      new RegExp(`<a href="#${name}\\?`, "g"),
+      `<a class="try" href="#${name}?${carried && `${carried}&amp;`}`,
+    );
   const end = marked.indexOf("</p>") + 4;
   return {
     title: unsafeHTML(marked.slice(0, marked.indexOf("<p>"))),
@@ -33,12 +47,20 @@ function sections({ html: text, name }: Page) {
 
 class CourseElement extends LitElement {
   static styles = [baseStyles, courseStyles];
-  static properties = { route: { attribute: false } };
+  static properties = { route: { attribute: false }, link: { state: true } };
   declare route: Route;
+  /** The seed and machine that the link to this lesson named, in place of the reader's own. */
+  declare private link: Settings;
 
   readonly theme = new ThemeController(this);
-  readonly machine = chosenMachine.redraws(this);
   private shown: Page | undefined;
+
+  constructor() {
+    super();
+    this.link = {};
+    chosenMachine.subscribe(() => this.useOwn("machine"));
+    ownSeed.subscribe(() => this.link.seed === undefined && this.useOwn("seed"));
+  }
 
   private get page() {
     return pages.find(({ name }) => name === this.route.name) ?? (pages[0] as Page);
@@ -48,43 +70,75 @@ class CourseElement extends LitElement {
     return this.renderRoot.querySelector<FigureElement>("switchlab-figure");
   }
 
-  override updated(changed: Map<string, unknown>) {
-    const { page, figure } = this;
-    if (!changed.has("route")) return figure?.removeAttribute("machine"); // The reader chose another.
-    // "#course" returns to wherever the reader was.
-    if (figure && (page !== this.shown || this.route.name === page.name))
-      showAddress(figure, this.route.params);
-    if (this.shown === page) {
-      figure?.scrollIntoView({
-        block: figure.getBoundingClientRect().top < 0 ? "start" : "nearest",
-      });
-    } else if (this.shown) {
-      scrollTo(0, 0);
-      this.renderRoot.querySelector<HTMLElement>("article")?.focus({ preventScroll: true });
+  override willUpdate(changed: PropertyValues) {
+    if (!changed.has("route")) return;
+    // A link to "#course" returns to wherever the reader was.
+    if (this.shown && this.route.name === "course" && !this.route.visit) {
+      this.route = { name: this.shown.name, params: this.address };
+      replaceRoute(this.route.name, this.route.params, ownAmong(this.route.params));
     }
+    this.link = settingsOfLink(this.route);
+  }
+
+  override updated(changed: PropertyValues) {
+    if (!changed.has("route")) return;
+    const { page, figure } = this;
+    if (figure) this.setFigure(figure);
+    if (!this.route.visit) this.scrollToNews();
     this.shown = page;
     document.title = `${this.renderRoot.querySelector("h1")?.textContent} · Switchlab`;
   }
 
+  /** A setting that is refused may be among the folded knobs, where it could not be corrected. */
+  private async setFigure(figure: FigureElement) {
+    showAddress(figure, paramsWith(this.route, this.link));
+    await figure.settle();
+    if (figure.player.error) figure.opened = "knobs";
+  }
+
+  private scrollToNews() {
+    const { figure } = this;
+    if (this.shown === this.page) {
+      const isAbove = figure && figure.getBoundingClientRect().top < 0;
+      figure?.scrollIntoView({ block: isAbove ? "start" : "nearest" });
+    } else if (this.shown) {
+      scrollTo(0, 0);
+      this.renderRoot.querySelector<HTMLElement>("article")?.focus({ preventScroll: true });
+    }
+  }
+
+  private get address() {
+    return this.figure ? addressOf(this.figure) : new URLSearchParams();
+  }
+
   private remember() {
-    const { figure, page } = this;
-    const params = figure && addressOf(figure);
-    if (params && !this.hidden && (params.size || currentRoute().name === page.name))
-      replaceRoute(page.name, params);
+    const { address, page } = this;
+    if (!this.hidden && (address.size || currentRoute().name === page.name))
+      replaceRoute(page.name, address, ownAmong(address));
+  }
+
+  private dropFromLink(name: keyof Settings) {
+    const { [name]: _dropped, ...others } = this.link;
+    this.link = others;
+  }
+
+  private useOwn(name: keyof Settings) {
+    this.dropFromLink(name);
+    if (name === "seed" && ownSeed.value) this.figure?.setAttribute(name, ownSeed.value);
+    else this.figure?.removeAttribute(name);
+  }
+
+  private hearKnob({ detail: { name, value } }: HTMLElementEventMap["switchlab-change"]) {
+    this.remember();
+    if (name !== "seed") return;
+    this.dropFromLink(name);
+    offerSeed(value).catch(() => {}); // The figure itself says what is wrong with it.
   }
 
   private point(event: Event) {
     const leaving = event.type === "pointerout" || event.type === "focusout";
     const parts = (event.target as Element).closest<HTMLElement>(".pointer")?.dataset.parts;
     if (parts && this.figure) this.figure.highlight = leaving ? "" : parts.replaceAll("+", " ");
-  }
-
-  override willUpdate() {
-    if (this.shown && this.route.name === "course")
-      this.route = {
-        name: this.shown.name,
-        params: this.figure ? addressOf(this.figure) : new URLSearchParams(),
-      };
   }
 
   override render() {
@@ -97,14 +151,13 @@ class CourseElement extends LitElement {
     const lost = this.route.name && this.route.name !== "course" && this.route.name !== page.name;
     return html`${this.renderContents(page)}
       ${lost ? html`<p class="error" role="alert">There is no lesson “${this.route.name.slice(0, 40)}”, so here is the first.</p>` : nothing}
-      ${keyed(page, page.measured ? this.renderLesson(page, page.measured) : html`<article class="prose plain" tabindex="-1">${unsafeHTML(page.html)}</article>`)}
+      ${keyed(page, page.measured ? this.renderLesson(page, page.measured) : this.renderPlain(page))}
       <nav class="onward" aria-label="Previous and next">${neighbour(pages[at - 1], "Previous")}${neighbour(pages[at + 1], "Next")}</nav>`;
   }
 
   private renderContents(current: Page) {
     const number = (page: Page) => (page.measured ? `${lessons.indexOf(page) + 1}. ` : "");
-    const choose = (event: Event) =>
-      location.assign(routeLink((event.target as HTMLSelectElement).value));
+    const choose = (event: Event) => goTo((event.target as HTMLSelectElement).value);
     return html`<nav class="contents" aria-label="Lessons">
       ${parts.map(
         (part) => html`<div><span>${part.title}</span>
@@ -118,20 +171,40 @@ class CourseElement extends LitElement {
       </select></nav>`;
   }
 
+  private renderPlain({ name, html: text }: Page) {
+    const start = text.indexOf("<h2>");
+    const body =
+      name === "lab"
+        ? html`${unsafeHTML(text.slice(0, start))}<switchlab-seed></switchlab-seed>${unsafeHTML(text.slice(start))}`
+        : unsafeHTML(text);
+    return html`<article class="prose plain" tabindex="-1">${body}</article>`;
+  }
+
+  private renderLinkNote() {
+    const { seed, machine } = this.link;
+    const settings = [seed && `seed (${seed.slice(0, 20)})`, machine && "machine"].filter(Boolean);
+    if (settings.length === 0) return nothing;
+    const useOwn = () => {
+      this.useOwn("seed");
+      this.useOwn("machine");
+    };
+    return html`<p class="link-note">This link brings its own ${settings.join(" and ")}, for this lesson only.
+      <button @click=${useOwn}>Use mine</button></p>`;
+  }
+
   private renderLesson(page: Page, [chart, words]: [string, string]) {
-    const { title, lead, rest } = sections(page);
+    const { title, lead, rest } = sections(page, this.link);
     const { listing } = page;
     const openSandbox = (event: Event) => {
-      const params = this.figure ? addressOf(this.figure) : new URLSearchParams();
       (event.currentTarget as HTMLAnchorElement).href = routeLink("sandbox", {
         from: page.name,
-        ...Object.fromEntries(params),
+        ...Object.fromEntries(this.address),
       });
     };
     return html`<article class="lesson" tabindex="-1" @pointerover=${this.point} @pointerout=${this.point} @focusin=${this.point} @focusout=${this.point}>
       <header>${title}</header>
-      <div class="prose lead">${lead}</div>
-      <switchlab-figure scene=${page.name} @switchlab-step=${this.remember} @switchlab-change=${this.remember}></switchlab-figure>
+      <div class="prose lead">${this.renderLinkNote()}${lead}</div>
+      <switchlab-figure scene=${page.name} @switchlab-step=${this.remember} @switchlab-change=${this.hearKnob}></switchlab-figure>
       <div class="prose rest">${rest}
         <p class="links"><a href=${routeLink("machine", { chart })}>On your machine: ${words}</a>
           <a href=${routeLink("sandbox", { from: page.name })} @click=${openSandbox}>Edit this scene in the sandbox</a></p></div>

@@ -149,6 +149,8 @@ class EmbedElement extends LitElement {
 
   protected override firstUpdated() {
     this.renderRoot.querySelector("dialog")?.showModal();
+    // Back may hide the dialog's owner, and a hidden modal dialog would block every click.
+    addEventListener("popstate", () => this.remove(), { once: true });
     this.resizes.observe(this.preview);
     this.resizes.observe(this.renderRoot.querySelector("dialog") as Element);
   }

@@ -1,11 +1,14 @@
 // <switchlab-explain>: paste another tool's output, and learn whether its switches matter.
 import { html, LitElement, nothing } from "lit";
 import type { Explanation } from "../../build/generated/explanation.ts";
-import { type Handle, open } from "../../wasm/client.ts";
+import type { Identity } from "../../build/generated/input.ts";
+import { call, type Handle, MAX_READ_BYTES, open } from "../../wasm/client.ts";
 import "../charts/chart.ts";
 import { define, emit } from "../shared/define.ts";
-import { readBlob } from "../shared/files.ts";
+import { asUtf8, named, PASTED, readBlob } from "../shared/files.ts";
 import { chosenMachine, ownResults } from "../shared/machine.ts";
+import { keepWork } from "../shared/storage.ts";
+import { Store } from "../shared/store.ts";
 import { baseStyles, ThemeController } from "../theme.ts";
 import { examples } from "./examples.ts";
 import { report } from "./report.ts";
@@ -14,40 +17,72 @@ import { styles } from "./styles.ts";
 /** A text box lays out all that it holds, which for a long log would freeze the page. */
 const MOST_BYTES_SHOWN = 100_000;
 
+/** A file's bytes or typed text. The name is empty unless it came from a file. */
+interface Input {
+  name: string;
+  data: ArrayBuffer | string;
+}
+
+const blobOf = ({ data }: Input) => new Blob([data]);
+const sentence = (name: string, { message }: Error) =>
+  name ? `${name}: ${message}` : message.charAt(0).toUpperCase() + message.slice(1);
+
 export class SwitchlabExplain extends LitElement {
   static styles = [baseStyles, styles];
-  readonly theme = new ThemeController(this);
+  static properties = Object.fromEntries(
+    ["example", "outcome", "refusal", "placeholder"].map((name) => [name, { state: true }]),
+  );
+  /** It is shown over the reader's own input, and is neither kept nor drawn elsewhere. */
+  declare private example: Input | undefined;
+  declare private outcome: Explanation | Error | undefined;
+  /** Why the last file or paste was not taken. */
+  declare private refusal: string;
+  declare private placeholder: string;
 
-  private input: Blob | undefined;
-  private name = "";
-  private placeholder = "";
-  private outcome: Explanation | Error | undefined;
+  readonly theme = new ThemeController(this);
+  private readonly own = new Store<Input | undefined>(undefined).redraws(this);
+  private readonly restored = keepWork("diagnose", this.own);
   private price: Promise<Handle> | undefined;
-  private turn = 0;
+  private arrivals = 0;
   private edited = false;
+  /** Whether the edit that is under way leaves any of the box's text. */
+  private keepsSomeText = false;
   private stops: (() => void)[] = [];
 
-  /** Explains a file or a text, as if the reader had dropped it here. */
+  private get input() {
+    return this.example ?? this.own.value;
+  }
+
+  /** Explains a file or a text, as if the reader had dropped it here. What cannot be read takes the
+   * place of nothing, though a paste into an empty box stays there to be corrected. */
   async show(source: string | Blob, name = "") {
-    const input = new Blob([source]);
-    const fits = input.size <= MOST_BYTES_SHOWN;
-    const explained = this.explain(input, name);
-    this.edited = false;
-    this.placeholder = fits ? "" : `${name || "The pasted text"} is too long to show here.`;
-    const [text] = await Promise.all([
-      fits ? readBlob(input).catch(() => "") : "",
-      this.updateComplete,
-    ]);
-    const box = this.renderRoot.querySelector("textarea");
-    if (box && this.input === input) box.value = text;
-    await explained;
+    this.arrivals++;
+    const arrival = this.arrivals;
+    const given = new Blob([source]);
+    const blob = await asUtf8(given).catch(() => given); // Reading it again says why it failed.
+    const [outcome] = await Promise.all([this.read(blob), this.restored]);
+    if (await this.passOnResults(blob, name, outcome)) return;
+    const data = await blob
+      .slice(0, MAX_READ_BYTES)
+      .arrayBuffer()
+      .catch(() => "");
+    if (arrival !== this.arrivals) return;
+    if (outcome instanceof Error && (name || this.own.value)) {
+      this.refusal = sentence(name || PASTED, outcome);
+      return;
+    }
+    this.example = undefined;
+    this.own.value = { name, data };
+    this.outcome = outcome;
+    this.announce(outcome);
+    await this.fillBox();
   }
 
   connectedCallback() {
     super.connectedCallback();
     const reprice = () => {
       this.forgetPrice();
-      this.explain(this.input, this.name, false);
+      this.explain();
     };
     this.stops = [ownResults.subscribe(reprice), chosenMachine.subscribe(reprice)];
   }
@@ -58,44 +93,109 @@ export class SwitchlabExplain extends LitElement {
     this.forgetPrice();
   }
 
+  protected async firstUpdated() {
+    await this.restored;
+    if (this.own.value && !this.example && !this.edited) this.showExample(undefined);
+  }
+
   private forgetPrice() {
     this.price?.then((handle) => handle.close(), Boolean);
     this.price = undefined;
   }
 
-  private async explain(input: Blob | undefined, name: string, isNew = true) {
-    const turn = ++this.turn;
-    this.input = input;
-    this.name = name;
+  /** If the price changes meanwhile, the input is read again. */
+  private async read(blob: Blob): Promise<Explanation | Error> {
     const machine = typeof chosenMachine.value === "string" ? chosenMachine.value : undefined;
     this.price ??= open("explain_open", { machine }, ownResults.value?.text);
-    const outcome =
-      input &&
-      (await this.price
-        .then(async (price) => price.call<Explanation>("explain_text", {}, await readBlob(input)))
-        .catch((error: Error) => error));
-    if (turn !== this.turn) return;
-    this.outcome = outcome;
-    this.requestUpdate();
-    if (!isNew || !outcome) return;
-    if (outcome instanceof Error) emit(this, "switchlab-unread", { name, input });
-    else if (outcome.benchmark.length)
-      emit(this, "switchlab-benchmark", { name, points: outcome.benchmark });
+    const { price } = this;
+    const outcome = await price
+      .then((handle) => handle.call<Explanation>("explain_text", {}, blob))
+      .catch((error: Error) => error);
+    return price === this.price ? outcome : this.read(blob);
   }
 
-  private typed(event: Event) {
+  /** Returns the outcome, unless the input has changed since. */
+  private async explain() {
+    const { input } = this;
+    const outcome = input?.data ? await this.read(blobOf(input)) : undefined;
+    if (input !== this.input) return undefined;
+    this.outcome = outcome;
+    return outcome;
+  }
+
+  /** The reader's own benchmark figures are drawn in "Your machine" too. */
+  private announce(outcome: Explanation | Error) {
+    if (outcome instanceof Error || outcome.benchmark.length === 0) return;
+    emit(this, "switchlab-benchmark", { points: outcome.benchmark });
+  }
+
+  /** Results belong in "Your machine". Returns whether that is what these were. */
+  private async passOnResults(blob: Blob, name: string, outcome: Explanation | Error) {
+    if (!(outcome instanceof Error)) return false;
+    const identity = await call<Identity>("input_identify", {}, blob).catch(() => undefined);
+    if (identity?.kind !== "results") return false;
+    emit(
+      this,
+      "switchlab-results",
+      named(name || PASTED, () => blob),
+    );
+    return true;
+  }
+
+  private async fillBox() {
+    const { input } = this;
+    const blob = input ? blobOf(input) : new Blob();
+    const fits = blob.size <= MOST_BYTES_SHOWN;
+    this.edited = false;
+    this.refusal = "";
+    this.placeholder = fits ? "" : `${input?.name || "The pasted text"} is too long to show here.`;
+    const [text] = await Promise.all([fits ? readBlob(blob) : "", this.updateComplete]);
+    const box = this.renderRoot.querySelector("textarea");
+    if (box && input === this.input) box.value = text;
+  }
+
+  /** With no text, it returns to the reader's own input. */
+  private showExample(text: string | undefined) {
+    this.example = text === undefined ? undefined : { name: "", data: text };
+    this.fillBox();
+    this.explain();
+  }
+
+  /** An example stays one until something is typed in place of all of it. */
+  private async typed(event: Event) {
     const { value } = event.target as HTMLTextAreaElement;
+    const input = { name: "", data: value };
+    this.arrivals++;
     this.placeholder = "";
+    this.refusal = "";
     this.edited = value !== "";
-    this.explain(value.trim() ? new Blob([value]) : undefined, "");
+    if (this.example && (this.keepsSomeText || value === "")) {
+      this.example = input;
+      this.explain();
+      return;
+    }
+    this.example = undefined;
+    this.own.value = value.trim() ? input : undefined;
+    const outcome = await this.explain();
+    if (!outcome) return;
+    this.announce(outcome);
+    this.passOnResults(blobOf(input), "", outcome);
+  }
+
+  private aboutToType({ target }: Event) {
+    const { selectionStart, selectionEnd, value } = target as HTMLTextAreaElement;
+    this.keepsSomeText = selectionEnd - selectionStart < value.length;
   }
 
   /** What arrives replaces an example, a file or an earlier paste, since weighing two unrelated reports
-   * together would mislead. Only a short text, into a box being edited, is left to the browser. */
+   * together would mislead. Only a short text, into a box being edited, is left to the browser. Several
+   * files, or a folder, are left to the page. */
   private receive(event: Event, data: DataTransfer | null) {
-    const [file] = data?.files ?? [];
+    const [file, ...others] = data?.files ?? [];
     const text = data?.getData("text") ?? "";
-    if (!file && (!text || (this.edited && text.length <= MOST_BYTES_SHOWN))) return;
+    if (others.length > 0 || data?.items[0]?.webkitGetAsEntry()?.isDirectory) return;
+    const isEditing = this.edited && !this.example && text.length <= MOST_BYTES_SHOWN;
+    if (!file && (!text || isEditing)) return;
     event.preventDefault();
     this.show(file ?? text, file?.name);
   }
@@ -108,12 +208,9 @@ export class SwitchlabExplain extends LitElement {
   }
 
   private result() {
-    const { outcome, name } = this;
+    const { outcome } = this;
     if (!(outcome instanceof Error)) return outcome ? report(outcome) : nothing;
-    const { message } = outcome;
-    return html`<p class="error" role="alert">
-      ${name ? `${name}: ${message}` : message.charAt(0).toUpperCase() + message.slice(1)}
-    </p>`;
+    return html`<p class="error" role="alert">${sentence(this.input?.name ?? "", outcome)}</p>`;
   }
 
   render() {
@@ -133,6 +230,7 @@ export class SwitchlabExplain extends LitElement {
         wrap="off"
         spellcheck="false"
         autocapitalize="off"
+        @beforeinput=${this.aboutToType}
         @input=${this.typed}
         @paste=${(event: ClipboardEvent) => this.receive(event, event.clipboardData)}
         @dragover=${(event: DragEvent) => event.preventDefault()}
@@ -145,9 +243,11 @@ export class SwitchlabExplain extends LitElement {
         <span class="muted small">or try</span>
         ${examples.map(
           ({ title, text }) =>
-            html`<button type="button" @click=${() => this.show(text)}>${title}</button>`,
+            html`<button type="button" @click=${() => this.showExample(text)}>${title}</button>`,
         )}
+        ${this.example && this.own.value ? html`<button type="button" class="primary" @click=${() => this.showExample(undefined)}>Back to your text</button>` : nothing}
       </div>
+      ${this.refusal ? html`<p class="error" role="alert">${this.refusal}</p>` : nothing}
       <p class="visually-hidden" role="status">${summary}</p>
       ${this.result()}`;
   }

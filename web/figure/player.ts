@@ -5,6 +5,7 @@ import type { FinishedCurve, FinishedScene, Progress } from "../../build/generat
 import { type Handle, open, wasCancelled } from "../../wasm/client.ts";
 import type { Shot } from "../views/view.ts";
 import { canNameKnob } from "./attributes.ts";
+import { withFewerSettings } from "./source.ts";
 
 /** What to run: a built-in scene or a scenario's text, and its settings. */
 export interface Source {
@@ -135,6 +136,15 @@ export class Recording {
   }
 }
 
+/** Runs the first of these that can be run. */
+async function firstToRun(sources: Source[], signal: AbortSignal) {
+  for (const source of sources) {
+    const recording = await Recording.make(source, signal).catch(() => undefined);
+    if (recording) return recording;
+  }
+  return undefined;
+}
+
 export class Player {
   recording: Recording | undefined;
   shot: Shot | undefined;
@@ -148,6 +158,9 @@ export class Player {
   /** Where the reader wants to be. `shot` follows. */
   readonly wanted = { grain: "", step: 0, zoom: 0 };
   range: [first: number, last: number] = [0, Infinity];
+  /** A refused setting normally leaves no picture, and so no knob to correct it with. If this is set,
+   * the scene is run without that setting, and shown with the error. */
+  forgiving = false;
 
   private loading = new AbortController();
   private readonly pending = new Set<Promise<unknown>>();
@@ -191,15 +204,22 @@ export class Player {
       this.changed();
     };
     this.track(async () => {
-      const recording = await Recording.make(await source, signal, report);
+      let refusal = "";
+      const recording = await Recording.make(await source, signal, report).catch(async (error) => {
+        if (!this.forgiving || this.shot || wasCancelled(error)) throw error;
+        const nearest = await firstToRun(withFewerSettings(await source), signal);
+        if (!nearest) throw error;
+        refusal = error.message;
+        return nearest;
+      });
       if (signal.aborted) return recording.close();
       if (this.wanted.step > this.first && this.wanted.step === this.last)
         if (this.shot?.frame.step === this.last) this.wanted.step = Infinity;
       this.recording?.close();
       this.recording = recording;
-      this.error = "";
+      this.error = refusal;
       this.progress = undefined;
-      const length = withCharts ? recording.outline.charts : 0;
+      const length = withCharts && !refusal ? recording.outline.charts : 0;
       this.charts = Array.from({ length }, (_, index) => ({ ...this.charts[index], progress: 0 }));
       this.go({});
       this.chartsDone = Promise.all(

@@ -1,5 +1,6 @@
 // What a figure is asked to run, gathered from its attributes, its child script or its address.
 import { chosenMachine } from "../shared/machine.ts";
+import { canNameKnob } from "./attributes.ts";
 import type { FigureElement } from "./figure.ts";
 import type { Source } from "./player.ts";
 
@@ -41,4 +42,16 @@ export async function sourceOf(figure: FigureElement): Promise<Source> {
     attributes,
     views,
   };
+}
+
+/** The source without each of its settings in turn, and last without any. */
+export function withFewerSettings(source: Source): Source[] {
+  const without = (names: string[]): Source => {
+    const keep = <T>(settings: Record<string, T>) =>
+      Object.fromEntries(Object.entries(settings).filter(([name]) => !names.includes(name)));
+    return { ...source, knobs: keep(source.knobs), attributes: keep(source.attributes) };
+  };
+  const knobs = Object.keys(source.attributes).filter(canNameKnob);
+  const names = [...knobs, ...Object.keys(source.knobs)];
+  return names.length ? [...names.map((name) => without([name])), without(names)] : [];
 }

@@ -10,7 +10,7 @@ import { SAMPLE_LABEL, sampleResults } from "../shared/machine.ts";
 import { unbroken } from "../shared/units.ts";
 import { baseStyles, ThemeController } from "../theme.ts";
 import { choices, partStyles } from "./parts.ts";
-import { type Report, ReportController } from "./report.ts";
+import { type Report, ReportController, sampleFile } from "./report.ts";
 import { type Chapter, story } from "./story.ts";
 
 class ChapterElement extends LitElement {
@@ -36,7 +36,7 @@ class ChapterElement extends LitElement {
 
   readonly theme = new ThemeController(this);
   private readonly sample = new ReportController(this, () =>
-    this.borrowing ? sampleResults.value : undefined,
+    this.borrowing ? sampleFile() : undefined,
   );
 
   static styles = [
@@ -108,7 +108,7 @@ class ChapterElement extends LitElement {
         id,
         title: (story[id] as Chapter).title,
         variant: variants.length > 1 ? shown.name : undefined,
-        results: (this.sample.report ?? this.report).text,
+        results: (this.sample.report ?? this.report).file.text,
         spec: () =>
           this.renderRoot.querySelector<ChartElement>("switchlab-chart")?.spec ?? shown.spec,
       });
@@ -152,7 +152,7 @@ class ChapterElement extends LitElement {
       variants[0];
     const why = html`<button class="link" @click=${() => this.select(shown?.worst)}>See its ledger</button>`;
     // A link can land here, far below the view's own label.
-    const isSample = this.linked && this.report.text === sampleResults.value;
+    const isSample = this.linked && this.report.file.name === sampleFile()?.name;
     return html`<h2>${title}${isSample ? html`<small>sample machine</small>` : nothing}</h2>
       <div class="spread">
         ${shown ? this.renderPicture(variants, shown) : this.renderMissing()}

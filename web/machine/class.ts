@@ -1,89 +1,41 @@
 // <switchlab-class>: many results files as a sortable table, distributions and overlaid curves.
-// Opening one machine's own view fires `switchlab-open` with its file.
-import type { ChartSpec } from "../../build/generated/frame.ts";
 import "../charts/chart.ts";
 import { css, html, LitElement, nothing } from "lit";
 import type { ClassReport, Submission } from "../../build/generated/class.ts";
-import { type Handle, open } from "../../wasm/client.ts";
-import { formatValue } from "../../wasm/format.ts";
-import { define, emit } from "../shared/define.ts";
+import type { ChartSpec } from "../../build/generated/frame.ts";
+import { open } from "../../wasm/client.ts";
+import { define } from "../shared/define.ts";
 import { download } from "../shared/download.ts";
-import type { NamedFile } from "../shared/files.ts";
+import { routeLink } from "../shared/route.ts";
 import { unbroken } from "../shared/units.ts";
 import { baseStyles, ThemeController } from "../theme.ts";
+import { type Column, columnsOf, compareCells, nameAmong } from "./class-columns.ts";
 import { choices, partStyles } from "./parts.ts";
-
-interface Column {
-  title: string;
-  value(submission: Submission): string | number | null | undefined;
-  format?: (value: number) => string;
-}
+import { roster } from "./roster.ts";
 
 const MAX_OVERLAID = 6;
 /** The table grows by this much a frame, up to the size past which the reader must ask. */
 const ROWS_A_FRAME = 50;
 const ROWS_UNASKED = 500;
-/** Files read ahead, so that the core never waits for the disk or for the page. */
-const BATCH = 16;
 
-const collator = new Intl.Collator("en", { numeric: true });
 const plural = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
-function columnsOf({ figures }: ClassReport): Column[] {
-  return [
-    { title: "File", value: ({ path }) => path },
-    { title: "Label", value: ({ label }) => label },
-    {
-      title: "Platform",
-      value: ({ arch, platform }) => [arch, platform].filter(Boolean).join(", "),
-    },
-    ...figures.map(({ name, title, unit }) => ({
-      title,
-      value: (submission: Submission) => submission.figures?.[name],
-      format: (value: number) => formatValue(value, unit === "ns" ? "ns" : "ratio"),
-    })),
-    {
-      title: "Noise",
-      value: ({ noise }) => noise,
-      format: (value) => formatValue(value, "fraction"),
-    },
-    { title: "CPU", value: ({ cpu }) => cpu },
-    { title: "Skipped", value: ({ skipped }) => skipped?.join(", ") },
-  ];
-}
-
-/** Blanks go last in either direction. */
-function compare(a: ReturnType<Column["value"]>, b: typeof a, direction: number): number {
-  const [blankA, blankB] = [a ?? "", b ?? ""].map((value) => Number(value === "")) as [
-    number,
-    number,
-  ];
-  if (blankA || blankB) return blankA - blankB;
-  return (
-    direction * (typeof a === "number" ? a - Number(b) : collator.compare(String(a), String(b)))
-  );
-}
+const removeButton = (path: string) =>
+  html`<button class="quiet remove" aria-label="Remove ${path}" title="Remove from the class" @click=${() => roster().remove([path])}>×</button>`;
 
 export class ClassElement extends LitElement {
   static properties = Object.fromEntries(
-    ["report", "added", "problem", "sort", "figure", "overlaid", "rowLimit"].map((name) => [
-      name,
-      { state: true },
-    ]),
+    ["sort", "figure", "overlaid", "rowLimit"].map((name) => [name, { state: true }]),
   );
-  declare private report: ClassReport | undefined;
-  declare private added: number;
-  declare private problem: string | undefined;
   declare private sort: { column: number; direction: number };
   declare private figure: string | undefined;
-  /** Each chosen submission's curves, by its row in the report. */
-  declare private overlaid: Map<number, ChartSpec[]>;
+  /** Each chosen submission's curves, by its path. */
+  declare private overlaid: Map<string, ChartSpec[]>;
   declare private rowLimit: number;
 
   readonly theme = new ThemeController(this);
-  private files: NamedFile[] = [];
-  private handle: Promise<Handle> | undefined;
-  private queue = Promise.resolve();
+  private readonly state = roster().state.redraws(this);
+  private overlaidFor: ClassReport | undefined;
 
   static styles = [
     baseStyles,
@@ -100,6 +52,11 @@ export class ClassElement extends LitElement {
       [aria-sort="descending"] button::after { content: " ↓"; }
       td { max-width: 260px; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
       td input { width: 16px; height: 16px; margin: 0; vertical-align: middle; }
+      .copy { display: block; color: var(--bad); font-size: var(--tiny); white-space: normal; overflow-wrap: anywhere; }
+      td:has(.copy) { min-width: 200px; }
+      td:first-child { padding-right: 0; }
+      button.remove { min-height: 24px; padding: 0 7px; }
+      details { margin-top: 12px; }
       .curves { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 420px), 1fr)); gap: 16px 40px; }
       .curves h3 { font: 600 var(--small) var(--sans); }
     `,
@@ -107,15 +64,20 @@ export class ClassElement extends LitElement {
 
   constructor() {
     super();
-    this.added = 0;
     this.sort = { column: 0, direction: 1 };
     this.overlaid = new Map();
     this.rowLimit = ROWS_A_FRAME;
   }
 
-  disconnectedCallback() {
-    super.disconnectedCallback();
-    this.handle?.then((handle) => handle.close());
+  private get report() {
+    return this.state.value.report;
+  }
+
+  /** A chosen file may have been replaced or removed, or have gained a namesake. */
+  protected willUpdate() {
+    if (this.report === this.overlaidFor) return;
+    this.overlaidFor = this.report;
+    for (const path of this.overlaid.keys()) this.overlay(path, true);
   }
 
   protected updated() {
@@ -126,63 +88,35 @@ export class ClassElement extends LitElement {
     });
   }
 
-  /** Adds to the class. Files given while others are loading wait their turn. */
-  add(files: NamedFile[]): Promise<void> {
-    this.files = [...this.files, ...files];
-    this.requestUpdate();
-    this.queue = this.queue
-      .then(() => this.load(files))
-      .catch((error) => {
-        this.problem = error.message;
-      });
-    return this.queue;
-  }
-
-  private async load(files: NamedFile[]) {
-    this.handle ??= open("class_open");
-    const handle = await this.handle;
-    try {
-      for (let start = 0; start < files.length; start += BATCH) {
-        const batch = files.slice(start, start + BATCH);
-        const reads = batch.map(({ read }) => read().catch((error: Error) => error));
-        for (const [i, { path }] of batch.entries()) {
-          const text = await reads[i];
-          if (text instanceof Error)
-            await handle.call("class_add", { path, problem: text.message });
-          else await handle.call("class_add", { path }, text);
-        }
-        this.added += batch.length;
-      }
-    } finally {
-      this.report = await handle.call<ClassReport>("class_report");
+  private async overlay(path: string, on: boolean) {
+    const submissions = this.report?.submissions ?? [];
+    const submission = submissions.find((one) => one.path === path && one.status !== "rejected");
+    const file = roster().resultsAt(path);
+    this.overlaid = new Map(this.overlaid);
+    if (!on || !submission || !file) {
+      this.overlaid.delete(path);
+      return;
     }
+    this.overlaid.set(path, this.overlaid.get(path) ?? []);
+    const results = await open("results_open", {}, file.text);
+    const label = nameAmong(submissions, submission);
+    const curves = await results.call<ChartSpec[]>("results_curves", { label });
+    results.close();
+    if (this.overlaid.has(path)) this.overlaid = new Map(this.overlaid).set(path, curves);
   }
 
-  private async overlay(row: number, { label, path }: Submission, on: boolean) {
-    const without = () => new Map([...this.overlaid].filter(([other]) => other !== row));
-    this.overlaid = on ? without().set(row, []) : without();
-    if (!on) return;
-    try {
-      const results = await open("results_open", {}, await this.files[row]?.read());
-      const curves = await results.call<ChartSpec[]>("results_curves", { label: label || path });
-      results.close();
-      if (this.overlaid.has(row)) this.overlaid = new Map(this.overlaid).set(row, curves);
-    } catch (error) {
-      this.problem = `${path}: ${(error as Error).message}`;
-    }
-  }
-
-  private renderRow(submission: Submission, row: number, columns: Column[]) {
-    const chosen = this.overlaid.has(row);
+  private renderRow(submission: Submission, columns: Column[]) {
+    const { path, same_samples_as: twin } = submission;
+    const chosen = this.overlaid.has(path);
     const cells = columns.slice(1).map(({ value, format }) => {
       const cell = value(submission);
       return html`<td class=${format ? "number" : ""}>${typeof cell === "number" ? format?.(cell) : cell}</td>`;
     });
     return html`<tr>
-      <td><input type="checkbox" aria-label="Overlay ${submission.path}" .checked=${chosen}
+      <td><input type="checkbox" aria-label="Overlay ${path}" .checked=${chosen}
         ?disabled=${!chosen && this.overlaid.size >= MAX_OVERLAID}
-        @change=${() => this.overlay(row, submission, !chosen)}></td>
-      <td title=${submission.path}><button class="link" @click=${() => emit(this, "switchlab-open", this.files[row])}>${submission.path}</button></td>
+        @change=${() => this.overlay(path, !chosen)}>${removeButton(path)}</td>
+      <td title=${path}><a href=${routeLink("machine", { file: path })}>${path}</a>${twin && html`<span class="copy">Same samples as ${twin}</span>`}</td>
       ${cells}
     </tr>`;
   }
@@ -191,14 +125,15 @@ export class ClassElement extends LitElement {
     const columns = columnsOf(report);
     const { column, direction } = this.sort;
     const { value } = columns[column] as Column;
-    const rows = [...report.submissions.entries()]
-      .filter(([, { status }]) => status === "ok")
-      .sort(([, a], [, b]) => compare(value(a), value(b), direction));
+    const rows = report.submissions
+      .filter(({ status }) => status !== "rejected")
+      .sort((a, b) => compareCells(value(a), value(b), direction));
+    const sorted = direction > 0 ? "ascending" : "descending";
     const headings = columns.map(({ title, format }, index) => {
       const sortBy = () => {
         this.sort = { column: index, direction: index === column ? -direction : 1 };
       };
-      const order = index !== column ? "none" : direction > 0 ? "ascending" : "descending";
+      const order = index === column ? sorted : "none";
       return html`<th class=${format ? "number" : ""} aria-sort=${order}><button @click=${sortBy}>${unbroken(title)}</button></th>`;
     });
     const showAll = () => {
@@ -206,8 +141,8 @@ export class ClassElement extends LitElement {
     };
     return html`<div class="scroll" tabindex="0" role="group" aria-label="Machines">
         <table>
-          <thead><tr><th><span class="visually-hidden">Overlay</span></th>${headings}</tr></thead>
-          <tbody>${rows.slice(0, this.rowLimit).map(([row, submission]) => this.renderRow(submission, row, columns))}</tbody>
+          <thead><tr><th><span class="visually-hidden">Overlay or remove</span></th>${headings}</tr></thead>
+          <tbody>${rows.slice(0, this.rowLimit).map((submission) => this.renderRow(submission, columns))}</tbody>
         </table>
       </div>
       <p class="muted small">
@@ -248,37 +183,55 @@ export class ClassElement extends LitElement {
       </div>`;
   }
 
-  render() {
-    const { report, files, problem } = this;
-    const submissions = report?.submissions ?? [];
-    const loading = submissions.length < files.length && !problem;
-    const left = submissions.filter(({ status }) => status !== "ok");
-    const machines = submissions.length - left.length;
-    const save = async () =>
-      download(
-        "class.csv",
-        (await (await this.handle)?.call<string>("class_csv")) ?? "",
-        "text/csv",
+  private renderProblems({ submissions, passed_over = [] }: ClassReport) {
+    const problems = submissions
+      .filter(({ status }) => status !== "ok")
+      .map(({ path, problem, same_samples_as: twin }) =>
+        twin
+          ? html`<p class="caveat"><b>${path}</b>: has the very same samples as ${twin}</p>`
+          : html`<p class="caveat"><b>${path}</b>: ${problem}${removeButton(path)}</p>`,
       );
-    const reasons = left.map(
-      ({ path, problem, same_samples_as: original }) =>
-        html`<p class="caveat"><b>${path}</b>: ${original ? `has the very same samples as ${original}` : problem}</p>`,
+    const strays = passed_over.map(
+      ({ path, problem }) => html`<p class="caveat mild"><b>${path}</b>: ${problem}</p>`,
     );
-    return html`<p class="eyebrow">A class</p>
-      <h2 aria-live="polite">
-        ${loading ? `Reading ${plural(files.length, "file")}…` : `${plural(machines, "machine")} from ${plural(submissions.length, "file")}`}
-      </h2>
-      ${loading ? html`<progress aria-label="Files read" .value=${this.added / files.length}></progress>` : nothing}
-      ${problem && html`<p class="error" role="alert">${problem}</p>`}
+    return html`${problems.length ? html`<div class="scroll problems" tabindex="0" role="group" aria-label="Files not counted">${problems}</div>` : nothing}
       ${
-        report &&
-        html`<div class="row">
-            <button @click=${save}>Save as CSV</button>
-            <button @click=${() => emit(this, "switchlab-close")}>Clear the class</button>
-          </div>
-          ${left.length ? html`<div class="scroll problems" tabindex="0" role="group" aria-label="Files left out">${reasons}</div>` : nothing}
-          ${machines ? this.renderTable(report) : nothing} ${this.renderCurves()} ${this.renderDistribution(report)}`
+        strays.length
+          ? html`<details><summary>${plural(strays.length, "other file")} passed over</summary>
+              <div class="scroll problems" tabindex="0" role="group" aria-label="Files passed over">${strays}</div></details>`
+          : nothing
       }`;
+  }
+
+  private renderReport(report: ClassReport) {
+    const { replaced = [] } = this.state.value;
+    const save = async () => download("class.csv", await roster().csv(), "text/csv");
+    const clear = () => roster().remove(roster().files.items.value.keys());
+    const hasMachines = report.submissions.some(({ status }) => status === "ok");
+    return html`<div class="row">
+        <button @click=${save}>Save as CSV</button>
+        <button @click=${clear}>Clear the class</button>
+        <span class="muted small" role="status">${replaced.length ? `Replaced, since the path was given again: ${replaced.join(", ")}.` : nothing}</span>
+      </div>
+      ${this.renderProblems(report)} ${hasMachines ? this.renderTable(report) : nothing}
+      ${this.renderCurves()} ${this.renderDistribution(report)}`;
+  }
+
+  private get heading() {
+    const { report, reading } = this.state.value;
+    if (reading) return `Reading ${plural(reading.total, "file")}…`;
+    if (!report) return "Reading…";
+    const machines = report.submissions.filter(({ status }) => status === "ok");
+    return `${plural(machines.length, "machine")} from ${plural(report.submissions.length, "file")}`;
+  }
+
+  render() {
+    const { report, reading, problem } = this.state.value;
+    return html`<p class="eyebrow">A class</p>
+      <h2 aria-live="polite">${this.heading}</h2>
+      ${reading && html`<progress aria-label="Files read" .value=${reading.done / reading.total}></progress>`}
+      ${problem && html`<p class="error" role="alert">${problem}</p>`}
+      ${report && this.renderReport(report)}`;
   }
 }
 

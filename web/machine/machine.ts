@@ -5,11 +5,11 @@ import { css, html, LitElement, nothing } from "lit";
 import { repeat } from "lit/directives/repeat.js";
 import { define } from "../shared/define.ts";
 import { download } from "../shared/download.ts";
-import { ownResults, SAMPLE_LABEL, sampleResults } from "../shared/machine.ts";
+import { ownResults, type ResultsFile, SAMPLE_LABEL, sampleResults } from "../shared/machine.ts";
 import { watchVisibility } from "../shared/visibility.ts";
 import { baseStyles, ThemeController } from "../theme.ts";
 import { partStyles } from "./parts.ts";
-import { ReportController, type ReportState } from "./report.ts";
+import { ReportController, type ReportState, sampleFile, unnamed } from "./report.ts";
 import { story } from "./story.ts";
 
 export class MachineElement extends LitElement {
@@ -20,6 +20,7 @@ export class MachineElement extends LitElement {
     variant: {},
     controls: {},
     linked: { type: Boolean },
+    classFile: { attribute: false },
     seen: { state: true },
     fetched: { state: true },
   };
@@ -33,11 +34,13 @@ export class MachineElement extends LitElement {
   /** "none" leaves out the Embed buttons. */
   declare controls: string | undefined;
   declare linked: boolean;
+  /** Someone else's file, which the page shows in place of the reader's. */
+  declare classFile: ResultsFile | undefined;
   declare private seen: boolean;
   declare private fetched: { src: string; text?: string; error?: string } | undefined;
 
   readonly theme = new ThemeController(this);
-  readonly comparison = new ReportController(this, () => (this.seen ? this.text : undefined));
+  readonly comparison = new ReportController(this, () => (this.seen ? this.file : undefined));
   private readonly own = ownResults.redraws(this);
   private stopVisibility?: () => void;
   private wantedChart: string | undefined;
@@ -81,9 +84,15 @@ export class MachineElement extends LitElement {
     return this.results ?? this.querySelector("script")?.text;
   }
 
-  private get text(): string | undefined {
-    if (this.src) return this.fetched?.text;
-    return this.given ?? this.own.value?.text ?? sampleResults.value;
+  private get file(): ResultsFile | undefined {
+    if (this.src) return unnamed(this.fetched?.text);
+    return unnamed(this.given) ?? this.classFile ?? this.own.value ?? sampleFile();
+  }
+
+  private get origin() {
+    if (this.classFile) return "From the class";
+    if (this.file === this.own.value) return "Your results";
+    return this.isSample ? SAMPLE_LABEL : "Measured";
   }
 
   /** Resolves when every prediction is drawn, or the results are refused, even off screen. */
@@ -142,7 +151,7 @@ export class MachineElement extends LitElement {
     if (this.controls && this.controls.toLowerCase() !== "none")
       return "controls: use none, or leave it out";
     if (this.src && this.fetched?.error) return this.fetched.error;
-    if (!this.src && this.text === undefined && document.readyState !== "loading")
+    if (!this.src && !this.file && document.readyState !== "loading")
       return 'give it results, by src or in a child <script type="application/json">';
     const { findings, done, error } = this.comparison.state ?? {};
     const shown = findings?.charts.filter(
@@ -156,15 +165,14 @@ export class MachineElement extends LitElement {
 
   private renderSummary({ label, facts, warnings, charts }: Findings, state: ReportState) {
     const verdict = charts.find(({ id }) => id === "accuracy")?.variants[0]?.sentence;
-    const own = this.text === this.own.value?.text ? this.own.value : undefined;
-    const origin = own ? "Your results" : this.isSample ? SAMPLE_LABEL : "Measured";
+    const name = this.isSample ? "" : this.file?.name;
     const saveSamples = async () =>
       download("samples.csv", (await this.comparison.report?.samplesCsv()) ?? "", "text/csv");
     return html`<header class="spread">
       <div>
-        <p class="eyebrow">${origin}</p>
+        <p class="eyebrow">${this.origin}</p>
         <h2>${label || facts[0] || "An unnamed machine"}</h2>
-        <p class="muted small source">${[...facts.slice(label ? 0 : 1), own?.name].filter(Boolean).join(" · ")}</p>
+        <p class="muted small source">${[...facts.slice(label ? 0 : 1), name].filter(Boolean).join(" · ")}</p>
         <p class="sentence verdict" role="status">
           ${state.done ? (verdict ?? "This file has too little to fit the model to, so only measurements are shown.") : html`Fitting the model and simulating each point… <progress aria-label="Predictions made" .value=${state.progress}></progress>`}
         </p>
@@ -214,7 +222,7 @@ export class MachineElement extends LitElement {
   }
 
   private get isSample() {
-    return this.text === sampleResults.value;
+    return !this.classFile && !this.own.value && this.file?.text === sampleResults.value;
   }
 
   render() {

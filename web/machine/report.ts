@@ -3,7 +3,7 @@ import type { ReactiveController, ReactiveControllerHost } from "lit";
 import type { Progress } from "../../build/generated/job.ts";
 import type { Findings, PointReport } from "../../build/generated/report.ts";
 import { type Handle, open, wasCancelled } from "../../wasm/client.ts";
-import { benchmarks } from "../shared/machine.ts";
+import { benchmarks, ownResults, type ResultsFile, sampleResults } from "../shared/machine.ts";
 import { Store } from "../shared/store.ts";
 
 export interface ReportState {
@@ -14,9 +14,19 @@ export interface ReportState {
 }
 
 const REDRAW_MS = 300;
-const shared = new Map<string, Report>();
+const shared = new Set<Report>();
 
-/** Elements that show the same text share one Report, so that it is simulated once. */
+/** A name of "" leaves the core to name the fit after the file's label or CPU. */
+export const unnamed = (text: string | undefined) =>
+  text === undefined ? undefined : { name: "", text };
+
+export const sampleFile = () =>
+  sampleResults.value ? { name: "the recorded sample", text: sampleResults.value } : undefined;
+
+const isSame = (a: ResultsFile | undefined, b: ResultsFile | undefined) =>
+  a?.name === b?.name && a?.text === b?.text;
+
+/** Elements that show the same file share one Report, so that it is simulated once. */
 export class Report {
   readonly state = new Store<ReportState>({ progress: 0 });
   private readonly handle: Promise<Handle>;
@@ -24,24 +34,36 @@ export class Report {
   private readonly stopListening = benchmarks.subscribe(() => this.attempt(() => this.read()));
   private users = 0;
 
-  static acquire(text: string): Report {
-    const report = shared.get(text) ?? new Report(text);
-    shared.set(text, report);
+  static acquire(file: ResultsFile): Report {
+    const report = [...shared].find((other) => isSame(other.file, file)) ?? new Report(file);
+    shared.add(report);
     report.users++;
     return report;
   }
 
-  private constructor(readonly text: string) {
-    this.handle = open("results_open", {}, text);
+  private constructor(readonly file: ResultsFile) {
+    this.handle = open("results_open", { name: file.name }, file.text);
     this.attempt(() => this.predict());
   }
 
   release() {
     if (--this.users > 0) return;
-    shared.delete(this.text);
+    shared.delete(this);
     this.stopListening();
     this.closing.abort();
     this.attempt(async () => (await this.handle).close());
+  }
+
+  /** Resolves to the fitted machine, or to nothing if the file is refused. */
+  fitted() {
+    return new Promise<Findings["machine"]>((resolve) => {
+      const look = () => {
+        const { findings, error } = this.state.value;
+        if (findings?.machine || error) resolve(findings?.machine);
+      };
+      this.state.subscribe(look);
+      look();
+    });
   }
 
   async point(point: number) {
@@ -61,7 +83,9 @@ export class Report {
   }
 
   private async read(changes: Partial<ReportState> = {}) {
-    const request = { benchmarks: benchmarks.value };
+    // The reader's benchmarks say nothing of someone else's machine. The sample stands in for theirs.
+    const isReaders = isSame(this.file, ownResults.value ?? sampleFile());
+    const request = { benchmarks: isReaders ? benchmarks.value : [] };
     const findings = await (await this.handle).call<Findings>("results_report", request);
     this.update({ findings, ...changes });
   }
@@ -83,14 +107,14 @@ export class Report {
   }
 }
 
-/** Holds the Report of whatever text an element wants, for as long as it is connected. */
+/** Holds the Report of whatever file an element wants, for as long as it is connected. */
 export class ReportController implements ReactiveController {
   report: Report | undefined;
   private stopListening: (() => void) | undefined;
 
   constructor(
     private readonly host: ReactiveControllerHost & Node,
-    private readonly wanted: () => string | undefined,
+    private readonly wanted: () => ResultsFile | undefined,
   ) {
     host.addController(this);
   }
@@ -104,10 +128,10 @@ export class ReportController implements ReactiveController {
   }
 
   hostUpdate() {
-    const text = this.host.isConnected ? this.wanted() : undefined;
-    if (text === this.report?.text) return;
+    const file = this.host.isConnected ? this.wanted() : undefined;
+    if (isSame(file, this.report?.file)) return;
     this.hostDisconnected();
-    this.report = text === undefined ? undefined : Report.acquire(text);
+    this.report = file && Report.acquire(file);
     this.stopListening = this.report?.state.subscribe(() => this.host.requestUpdate());
   }
 

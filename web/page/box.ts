@@ -6,7 +6,7 @@ import { baseStyles, ThemeController } from "../theme.ts";
 import { problem, receive } from "./intake.ts";
 
 const HINT =
-  "Or paste results here, or the output of perf bench, lat_ctx or vmstat. Many files make a class.";
+  "Or paste results here, or the output of perf bench, lat_ctx or vmstat. Many results files make a class.";
 
 class Box extends LitElement {
   readonly theme = new ThemeController(this);

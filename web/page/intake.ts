@@ -1,101 +1,134 @@
-// Works out what the reader has given the page, and sends it to the right view.
-
-import type { Explanation } from "../../build/generated/explanation.ts";
-import { open } from "../../wasm/client.ts";
+// Works out what the reader has given the page, and sends it to the right view. Nothing is replaced,
+// and the page does not move, until the core has found something that it can use.
+import type { Identity } from "../../build/generated/input.ts";
+import { call } from "../../wasm/client.ts";
 import type { SwitchlabExplain } from "../explain/explain.ts";
-import { type NamedFile, readBlob, transferredFiles } from "../shared/files.ts";
-import { benchmarks, ownResults } from "../shared/machine.ts";
-import { currentRoute, routeLink } from "../shared/route.ts";
+import { roster } from "../machine/roster.ts";
+import { emit } from "../shared/define.ts";
+import { asUtf8, isInFolder, type NamedFile, transferredFiles } from "../shared/files.ts";
+import { currentRoute, goTo } from "../shared/route.ts";
 import { Store } from "../shared/store.ts";
+import { adoptFigures, adoptResults, restoreResults, showsClass } from "./reader.ts";
 import { sectionOf } from "./shell.ts";
 
-/** Files on their way to the class view. */
-export const classFiles = new Store<NamedFile[]>([]);
-/** Why the last thing given was not taken. */
+/** Why some of what was last given was not taken. */
 export const problem = new Store("");
 
-let arrivals = 0;
+const MOST_NAMED = 4;
 
-function go(name: string, chart?: string) {
-  if (!chart && currentRoute().name === name) return;
-  location.hash = routeLink(name, chart ? { chart } : {});
-}
+type Input = Identity & { path: string; blob: Blob };
 
-/** Undefined if the text is a results file. */
-const whyNotResults = (text: string) =>
-  open("results_open", {}, text).then(
-    (results) => results.close(),
-    (error: Error) => error,
-  );
-
-function showResults(name: string, text: string) {
-  problem.value = "";
-  ownResults.value = { name, text };
-  go("machine");
-}
-
-async function readToolOutput(text: string): Promise<Explanation> {
-  const price = await open("explain_open");
-  return price.call<Explanation>("explain_text", {}, text).finally(() => price.close());
-}
-
-async function routeText(name: string, text: string, isLatest: () => boolean) {
-  const refusal = await whyNotResults(text);
-  if (!refusal) return isLatest() && showResults(name, text);
-  const { benchmark } = await readToolOutput(text).catch(({ message }: Error) => {
-    const meantAsResults = /\.json$/i.test(name) || /^\s*(\{|\[\s*[{\d\]]|$)|"format"/.test(text);
-    throw meantAsResults
-      ? refusal
-      : new Error(`this is not a results file. As a tool's output: ${message}`);
-  });
-  if (!isLatest()) return;
-  (sectionOf("diagnose") as SwitchlabExplain).show(text, name);
-  const tool = benchmark[0]?.tool;
-  if (!tool || currentRoute().name === "diagnose") go("diagnose");
-  else go("machine", tool === "lat_ctx" ? "lat-ctx" : "pingpong");
-  keepFigures(benchmark);
-}
-
-/** A tool's newest figures replace its earlier ones. */
-function keepFigures(figures: { tool: string }[]) {
-  if (figures.length === 0) return;
-  const others = benchmarks.value.filter(
-    ({ tool }) => !figures.some((figure) => figure.tool === tool),
-  );
-  benchmarks.value = [...others, ...figures];
-}
-
-/** If what arrives cannot be used, the box says why and nothing else changes. */
-export async function receive(arriving: NamedFile[] | Promise<NamedFile[]>) {
-  const arrival = ++arrivals;
-  const isLatest = () => arrival === arrivals;
-  let name = "That folder";
-  problem.value = "";
+async function identify({ path, read }: NamedFile): Promise<Input> {
   try {
-    const files = await arriving;
-    const [file] = files;
-    if (!file) throw new Error("it holds no files");
-    name = file.path;
-    if (files.length === 1) return void (await routeText(name, await file.read(), isLatest));
-    classFiles.value = files;
+    const blob = await asUtf8(await read());
+    const request = { path, in_folder: isInFolder(path) };
+    return { path, blob, ...(await call<Identity>("input_identify", request, blob)) };
   } catch (error) {
-    if (!isLatest()) return;
-    problem.value = `${name}: ${(error as Error).message.replace(/\.?$/, ".")}`;
+    const { message } = error as Error;
+    return { path, blob: new Blob(), kind: "refused", problem: message, submission: true };
   }
-  go("machine");
 }
 
-/** A drop or a paste anywhere on the page counts, unless a field or the sandbox is there to take it. */
+/** Returns nothing as soon as the files prove to be a class's, so that those are read only once. */
+async function identifyUnlessClass(files: NamedFile[]): Promise<Input[] | undefined> {
+  const isAtClass = currentRoute().name === "machine" && showsClass.value;
+  const joinsClass = isAtClass && (await roster().hasFiles());
+  const inputs: Input[] = [];
+  let submissions = 0;
+  let hasResults = false;
+  for (const file of files) {
+    const input = await identify(file);
+    inputs.push(input);
+    if (input.submission) submissions++;
+    if (input.kind === "results") hasResults = true;
+    if (hasResults && (joinsClass || submissions > 1)) return undefined;
+  }
+  return inputs;
+}
+
+function describe(refused: Input[]) {
+  const lines = refused
+    .toSorted((a, b) => Number(b.submission) - Number(a.submission))
+    .slice(0, MOST_NAMED)
+    .map(({ path, problem }) => `${path}: ${problem?.replace(/\.?$/, ".")}`);
+  if (refused.length > MOST_NAMED)
+    lines.push(`${refused.length - MOST_NAMED} more could not be used either.`);
+  return lines.join("\n");
+}
+
+async function showResults() {
+  await goTo("machine");
+  emit(sectionOf("machine"), "switchlab-arrival");
+}
+
+/** Tools' outputs that arrive together are read as one paste. */
+function diagnose(outputs: Input[]) {
+  const parts = outputs.flatMap(({ blob }, index) => (index > 0 ? ["\n", blob] : [blob]));
+  const names = outputs.map(({ path }) => path).join(", ");
+  (sectionOf("diagnose") as SwitchlabExplain).show(new Blob(parts), names);
+}
+
+async function take(inputs: Input[]) {
+  const results = inputs.find(({ kind }) => kind === "results");
+  const outputs = inputs.filter(({ kind }) => kind === "output");
+  const figures = outputs.flatMap(({ benchmark = [] }) => benchmark);
+  const isDiagnosing = currentRoute().name === "diagnose";
+  const toDiagnose = outputs.filter(({ benchmark }) => isDiagnosing || !benchmark);
+
+  if (results) adoptResults({ name: results.path, text: await results.blob.text() });
+  adoptFigures(figures);
+  if (toDiagnose.length > 0) diagnose(toDiagnose);
+
+  if (results) await showResults();
+  else if (toDiagnose.length > 0) await goTo("diagnose");
+  else if (figures.length > 0)
+    await goTo("machine", { chart: figures[0]?.tool === "lat_ctx" ? "lat-ctx" : "pingpong" });
+}
+
+async function route(files: NamedFile[]) {
+  if (files.length === 0) throw new Error("it holds no files");
+  await restoreResults();
+  const inputs = await identifyUnlessClass(files);
+  if (!inputs) {
+    roster().add(files);
+    showsClass.value = true;
+    return showResults();
+  }
+  await take(inputs);
+  // Beside good results, the rest of a folder is no mistake.
+  const hasResults = inputs.some(({ kind }) => kind === "results");
+  problem.value = describe(
+    inputs.filter(({ kind, path }) => kind === "refused" && !(hasResults && isInFolder(path))),
+  );
+}
+
+let queue = Promise.resolve();
+
+/** Arrivals are dealt with one at a time, in their order. */
+export function receive(arriving: NamedFile[] | Promise<NamedFile[]>) {
+  queue = Promise.all([arriving, queue])
+    .then(([files]) => {
+      problem.value = "";
+      return route(files);
+    })
+    .catch((error: Error) => {
+      problem.value = `That folder: ${error.message.replace(/\.?$/, ".")}`;
+    });
+}
+
+/** A file counts wherever it lands, since the browser would otherwise leave the page to show it. Text
+ * counts unless a field or the sandbox is there to take it. */
+function isForThePage(event: Event) {
+  if (event.defaultPrevented) return false;
+  if ((event as DragEvent).dataTransfer?.types.includes("Files")) return true;
+  const [target] = event.composedPath();
+  const isField = target instanceof Element && target.matches("input, textarea, [contenteditable]");
+  return !isField && currentRoute().name !== "sandbox";
+}
+
 export function acceptAnywhere() {
-  const isOurs = (event: Event) => {
-    const [target] = event.composedPath();
-    const isField =
-      target instanceof Element && target.matches("input, textarea, [contenteditable]");
-    const hasFiles = (event as DragEvent).dataTransfer?.types.includes("Files");
-    return !event.defaultPrevented && currentRoute().name !== "sandbox" && (hasFiles || !isField);
-  };
-  const take = (event: Event, transfer: DataTransfer | null) => {
-    if (!transfer || !isOurs(event)) return;
+  const accept = (event: Event, transfer: DataTransfer | null) => {
+    if (!transfer || !isForThePage(event)) return;
     event.preventDefault();
     receive(transferredFiles(transfer));
   };
@@ -107,17 +140,18 @@ export function acceptAnywhere() {
   addEventListener("dragend", () => {
     dragsOwnText = false;
   });
-  addEventListener("dragover", (event) => !dragsOwnText && isOurs(event) && event.preventDefault());
-  addEventListener("drop", (event) => dragsOwnText || take(event, event.dataTransfer));
-  addEventListener("paste", (event) => take(event, event.clipboardData));
+  addEventListener("dragover", (event) => {
+    if (!dragsOwnText && isForThePage(event)) event.preventDefault();
+  });
+  addEventListener("drop", (event) => {
+    if (!dragsOwnText) accept(event, event.dataTransfer);
+  });
+  addEventListener("paste", (event) => accept(event, event.clipboardData));
 
   // The Diagnose section has a box of its own, and passes on what belongs here.
-  addEventListener("switchlab-benchmark", (event) =>
-    keepFigures((event as CustomEvent).detail.points),
-  );
-  addEventListener("switchlab-unread", async (event) => {
-    const { name, input } = (event as CustomEvent<{ name: string; input: Blob }>).detail;
-    const text = await readBlob(input);
-    if (!(await whyNotResults(text))) showResults(name || "Pasted text", text);
+  addEventListener("switchlab-benchmark", async (event) => {
+    await restoreResults();
+    adoptFigures((event as CustomEvent).detail.points);
   });
+  addEventListener("switchlab-results", (event) => receive([(event as CustomEvent).detail]));
 }

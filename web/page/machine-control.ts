@@ -1,12 +1,14 @@
 // The one control that runs every figure on the fitted machine, or on a preset.
 
 import { css, html, LitElement } from "lit";
+import { live } from "lit/directives/live.js";
 import type { Presets } from "../../build/generated/presets.ts";
 import { call } from "../../wasm/client.ts";
-import { type Report, ReportController } from "../machine/report.ts";
+import { ReportController, sampleFile } from "../machine/report.ts";
 import { define } from "../shared/define.ts";
-import { chosenMachine, ownResults, sampleResults } from "../shared/machine.ts";
+import { ownResults } from "../shared/machine.ts";
 import { baseStyles, ThemeController } from "../theme.ts";
+import { isFit, machineChoice } from "./reader.ts";
 
 const FITTED = "fitted";
 
@@ -14,14 +16,10 @@ class MachineControl extends LitElement {
   static properties = { presets: { state: true } };
   declare private presets: Presets | undefined;
 
-  private followed: Report | undefined;
   readonly theme = new ThemeController(this);
-  private readonly chosen = chosenMachine.redraws(this);
+  private readonly chosen = machineChoice.redraws(this);
   private readonly own = ownResults.redraws(this);
-  private readonly comparison = new ReportController(
-    this,
-    () => this.own.value?.text ?? sampleResults.value,
-  );
+  private readonly comparison = new ReportController(this, () => this.own.value ?? sampleFile());
 
   static styles = [
     baseStyles,
@@ -35,38 +33,35 @@ class MachineControl extends LitElement {
     this.presets = await call("machine_presets");
   }
 
+  /** The fit of the results on screen as a choice, or empty until there is one. */
   private get fitted() {
-    return this.comparison.state?.findings?.machine;
-  }
-
-  /** A reader who chose the fitted machine goes on to get each new file's. */
-  protected updated() {
-    const { done } = this.comparison.state ?? {};
-    if (!done || this.followed === this.comparison.report) return;
-    this.followed = this.comparison.report;
-    if (typeof this.chosen.value === "object") this.chosen.value = this.fitted;
+    const machine = this.comparison.state?.findings?.machine;
+    return machine ? JSON.stringify(machine) : "";
   }
 
   private choose({ target }: Event) {
     const { value } = target as HTMLSelectElement;
-    this.chosen.value = value === FITTED ? this.fitted : value || undefined;
+    this.chosen.value = value === FITTED ? this.fitted : value;
   }
 
   render() {
-    const current = typeof this.chosen.value === "object" ? FITTED : (this.chosen.value ?? "");
+    const choice = this.chosen.value;
+    const current = isFit(choice) && choice === this.fitted ? FITTED : choice;
     const options = [
       { name: "", title: "Each scene's own machine" },
       {
         name: FITTED,
         title: this.own.value ? "Your machine, as fitted" : "The sample's machine, as fitted",
       },
+      // Another tab's results may have been chosen, or these may still be being fitted.
+      ...(isFit(current) ? [{ name: current, title: JSON.parse(current).name }] : []),
       ...(this.presets ?? []),
     ];
     return html`<label>Run the course's figures on
       <select @change=${this.choose}>
         ${options.map(
           ({ name, title }) =>
-            html`<option value=${name} .selected=${name === current} ?disabled=${name === FITTED && !this.fitted}>${title}</option>`,
+            html`<option value=${name} .selected=${live(name === current)} ?disabled=${name === FITTED && !this.fitted}>${title}</option>`,
         )}
       </select>
     </label>`;

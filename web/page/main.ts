@@ -8,12 +8,14 @@ import "./your-machine.ts";
 
 import { sampleResults } from "../shared/machine.ts";
 import { acceptAnywhere } from "./intake.ts";
-import { startKeeping } from "./keeping.ts";
+import { startNotices } from "./notices.ts";
+import { keepMachineChoice } from "./reader.ts";
 import { startPage } from "./shell.ts";
 
 declare const SAMPLE_RESULTS: string;
 
 sampleResults.value = SAMPLE_RESULTS;
-startKeeping();
+keepMachineChoice();
+startNotices();
 acceptAnywhere();
 startPage();

@@ -4,6 +4,8 @@ import { currentRoute } from "../shared/route.ts";
 import { keepSetting } from "../shared/storage.ts";
 import { Store } from "../shared/store.ts";
 import { palettes, variables } from "../theme.ts";
+import { restoreResults } from "./reader.ts";
+import { restoreScroll, trackScroll } from "./scroll.ts";
 
 /** Any other route, such as a scene's name, belongs to the course. */
 const sections: Record<string, string> = {
@@ -20,6 +22,7 @@ const main = document.querySelector("main") as HTMLElement;
 export function sectionOf(name: string): HTMLElement {
   const tag = sections[name] as string;
   const section = main.querySelector<HTMLElement>(tag) ?? document.createElement(tag);
+  if (name === "diagnose") restoreResults(); // It prices switches from them.
   if (!section.isConnected)
     main.append(Object.assign(section, { hidden: true, route: currentRoute() }));
   return section;
@@ -30,6 +33,7 @@ function showRoute() {
   const name = Object.hasOwn(sections, route.name) ? route.name : "course";
   const section = sectionOf(name);
   if (section.hidden) scrollTo(0, 0);
+  restoreScroll(route);
   Object.assign(section, { route });
   for (const child of main.children) child.toggleAttribute("hidden", child !== section);
   for (const link of document.querySelectorAll<HTMLAnchorElement>("header nav a")) {
@@ -64,6 +68,7 @@ function startTheme() {
 
 export function startPage() {
   startTheme();
+  trackScroll();
   showRoute();
   addEventListener("hashchange", showRoute);
   // A link to "#main" would be taken for a route.

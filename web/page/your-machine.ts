@@ -3,34 +3,35 @@ import "../machine/class.ts";
 import "./box.ts";
 import "./machine-control.ts";
 import { css, html, LitElement, nothing, type PropertyValues } from "lit";
-import type { ClassElement } from "../machine/class.ts";
 import type { MachineElement } from "../machine/machine.ts";
 import { choices, partStyles } from "../machine/parts.ts";
+import { roster } from "../machine/roster.ts";
 import { define } from "../shared/define.ts";
-import type { NamedFile } from "../shared/files.ts";
-import { ownResults } from "../shared/machine.ts";
-import type { Route } from "../shared/route.ts";
+import { benchmarks } from "../shared/machine.ts";
+import { goTo, type Route } from "../shared/route.ts";
 import { baseStyles, ThemeController } from "../theme.ts";
 import { readersSystem, type System, systems } from "./commands.ts";
-import { classFiles, receive } from "./intake.ts";
+import { restoreResults, showsClass } from "./reader.ts";
 
-const [ONE, MANY] = ["One machine", "The class"];
+const ONE = "One machine";
+const MANY = "The class";
 
 class YourMachine extends LitElement {
   static properties = {
     route: { attribute: false },
     system: { state: true },
-    view: { state: true },
+    restored: { state: true },
   };
   declare route: Route;
   declare private system: System;
-  declare private view: string;
+  /** Until then, the sample would be shown in place of results that are about to come back. */
+  declare private restored: boolean;
 
   readonly theme = new ThemeController(this);
-  private readonly own = ownResults.redraws(this);
-  private readonly arriving = classFiles.redraws(this);
-  private shownResults: unknown;
-  private class: ClassElement | undefined;
+  private readonly showsClass = showsClass.redraws(this);
+  private readonly benchmarks = benchmarks.redraws(this);
+  private readonly classFiles = roster().files.items.redraws(this);
+  private readonly classState = roster().state.redraws(this);
 
   static styles = [
     baseStyles,
@@ -47,34 +48,73 @@ class YourMachine extends LitElement {
   constructor() {
     super();
     this.system = readersSystem();
-    this.view = ONE;
+    this.addEventListener("switchlab-arrival", () => this.revealResults());
+    this.restore();
+  }
+
+  private async restore() {
+    await Promise.all([restoreResults(), roster().files.ready]);
+    this.restored = true;
+  }
+
+  private get hasClass() {
+    return this.classFiles.value.size > 0 || Boolean(this.classState.value.reading);
   }
 
   protected willUpdate(changed: PropertyValues) {
-    if (changed.has("route") && this.route.params.has("chart")) this.view = ONE;
-    if (this.own.value !== this.shownResults) this.show(ONE);
-    this.shownResults = this.own.value;
-    if (this.arriving.value.length === 0) return;
-    this.class ??= document.createElement("switchlab-class") as ClassElement;
-    this.class.add(this.arriving.value);
-    this.arriving.value = [];
-    this.show(MANY);
+    if (!this.restored) return;
+    const { params, visit } = this.route;
+    const isNewRoute = changed.has("route") || changed.has("restored");
+    if (isNewRoute && params.has("chart") && !visit) this.showsClass.value = false;
+    if (isNewRoute && params.has("file") && this.hasClass) this.showsClass.value = true;
   }
 
   protected updated(changed: PropertyValues) {
-    const chart = changed.has("route") && this.route.params.get("chart");
+    const { params, visit } = this.route;
+    if (visit || !(changed.has("route") || changed.has("restored"))) return;
+    const chart = params.get("chart");
     if (chart) this.renderRoot.querySelector<MachineElement>("switchlab-machine")?.reveal(chart);
+    if (params.has("file")) this.revealResults();
   }
 
-  private async show(view: string) {
-    this.view = view;
+  private async revealResults() {
+    await this.restore();
     await this.updateComplete;
     this.renderRoot.querySelector(".results")?.scrollIntoView();
   }
 
-  private closeClass() {
-    this.class = undefined;
-    this.view = ONE;
+  private async chooseView(view: string) {
+    this.showsClass.value = view === MANY;
+    await goTo("machine");
+    this.revealResults();
+  }
+
+  private renderControls() {
+    const forget = () => {
+      this.benchmarks.value = [];
+    };
+    const tools = new Set(this.benchmarks.value.map(({ tool }) => tool));
+    return html`<switchlab-machine-control slot="controls"></switchlab-machine-control>
+      ${
+        tools.size > 0
+          ? html`<p slot="controls" class="muted small">The charts include your figures from ${[...tools].join(" and ")}.
+              <button class="link" @click=${forget}>Remove them</button></p>`
+          : nothing
+      }`;
+  }
+
+  private renderResults() {
+    const path = this.route.params.get("file");
+    const classFile = path ? roster().resultsAt(path) : undefined;
+    const showsTable = this.hasClass && this.showsClass.value && !classFile;
+    let view = showsTable ? MANY : ONE;
+    if (classFile) view = "";
+    return html`${this.hasClass ? choices("View", [ONE, MANY], view, (name) => this.chooseView(name)) : nothing}
+      ${path && !classFile ? html`<p class="error" role="alert">The class in this browser has no file ${path}.</p>` : nothing}
+      <switchlab-machine linked .classFile=${classFile} ?hidden=${showsTable}>
+        ${classFile || showsTable ? nothing : this.renderControls()}
+      </switchlab-machine>
+      ${this.hasClass ? html`<switchlab-class ?hidden=${!showsTable}></switchlab-class>` : nothing}`;
   }
 
   render() {
@@ -95,21 +135,11 @@ class YourMachine extends LitElement {
           <pre>${commands}</pre>
         </div>
         <div>
-          <h2>2. Open switchlab-results.json</h2>
+          <h2>${this.hasClass && this.showsClass.value ? "2. Add to the class" : "2. Open switchlab-results.json"}</h2>
           <switchlab-box></switchlab-box>
         </div>
       </div>
-      <div class="results">
-        ${this.class ? choices("View", [ONE, MANY], this.view, (view) => this.show(view)) : nothing}
-        <switchlab-machine linked ?hidden=${this.view !== ONE}>
-          <switchlab-machine-control slot="controls"></switchlab-machine-control>
-        </switchlab-machine>
-        <div
-          ?hidden=${this.view !== MANY}
-          @switchlab-open=${({ detail }: CustomEvent<NamedFile>) => receive([detail])}
-          @switchlab-close=${this.closeClass}
-        >${this.class}</div>
-      </div>`;
+      <div class="results">${this.restored ? this.renderResults() : nothing}</div>`;
   }
 }
 

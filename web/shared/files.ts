@@ -4,7 +4,8 @@ import { MAX_READ_BYTES } from "../../wasm/client.ts";
 export interface NamedFile {
   /** With its folders, so that files of one name stay apart. */
   path: string;
-  read(): Promise<string>;
+  /** Its bytes as they are, since only those show what kind of file it is. */
+  read(): Promise<Blob>;
 }
 
 /** A FileReader follows a byte-order mark, so UTF-16 from PowerShell opens too. UTF-16 takes two
@@ -17,19 +18,26 @@ export const readBlob = (blob: Blob) =>
     reader.readAsText(blob.slice(0, 2 * (MAX_READ_BYTES + 1)));
   });
 
-const named = (path: string, file: () => File | Promise<File>): NamedFile => ({
+const UTF16_MARKS = ["255,254", "254,255"];
+
+/** Any file but UTF-16 stays as it is, since reading a picture as text would hide what it is. */
+export async function asUtf8(blob: Blob): Promise<Blob> {
+  const mark = new Uint8Array(await blob.slice(0, 2).arrayBuffer()).join();
+  return UTF16_MARKS.includes(mark) ? new Blob([await readBlob(blob)]) : blob;
+}
+
+export const named = (path: string, file: () => Blob | Promise<Blob>): NamedFile => ({
   path,
-  read: async () => readBlob(await file()),
+  read: async () => file(),
 });
 
-/** What systems leave in folders and archives, such as .DS_Store, is nobody's submission. */
-const isLitter = (path: string) => /\/(\.|__MACOSX\/|(Thumbs\.db|desktop\.ini)$)/i.test(path);
+export const isInFolder = (path: string) => path.includes("/");
 
-const inOrder = (files: NamedFile[]) =>
-  files.filter(({ path }) => !isLitter(path)).sort((a, b) => (a.path < b.path ? -1 : 1));
+/** What a folder hides, such as .DS_Store, is nobody's submission. */
+const withoutHidden = (files: NamedFile[]) => files.filter(({ path }) => !path.includes("/."));
 
 export const chosenFiles = (files: Iterable<File>) =>
-  inOrder([...files].map((file) => named(file.webkitRelativePath || file.name, () => file)));
+  withoutHidden([...files].map((file) => named(file.webkitRelativePath || file.name, () => file)));
 
 async function filesUnder(entry: FileSystemEntry): Promise<NamedFile[]> {
   if (entry.isFile) {
@@ -68,10 +76,8 @@ export async function transferredFiles(transfer: DataTransfer): Promise<NamedFil
     if (!entry?.isDirectory) return chosenFiles([item.getAsFile() as File]);
     return item.getAsFileSystemHandle?.().then(filesOf) ?? filesUnder(entry);
   });
-  return inOrder((await Promise.all(lists)).flat());
+  return withoutHidden((await Promise.all(lists)).flat());
 }
 
-export const pasted = (text: string): NamedFile => ({
-  path: "Pasted text",
-  read: async () => text,
-});
+export const PASTED = "Pasted text";
+export const pasted = (text: string) => named(PASTED, () => new Blob([text]));

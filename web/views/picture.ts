@@ -80,8 +80,11 @@ export const svgOf = ({ height, marks }: Drawing, width: number, label: string) 
     viewBox="0 0 ${width} ${Math.ceil(height)}" font-family=${fonts.sans}>${group(0, 0, marks)}</svg>`;
 
 /** Says whether the figures shown are measured, fitted, cited or assumed. */
-export const basisOf = ({ machine: { name, costs, memory } }: Outline) =>
-  `${name}: ${memory && memory !== costs ? `caches ${memory}, switch costs ${costs}` : `times ${costs}`}`;
+export function basisOf({ machine: { name, costs, memory }, seed }: Outline) {
+  const basis =
+    memory && memory !== costs ? `caches ${memory}, switch costs ${costs}` : `times ${costs}`;
+  return `${name}: ${basis}${seed === 1 ? "" : `; seed ${seed}`}`;
+}
 
 /** SVG does not wrap text by itself. */
 export function drawCaption(
