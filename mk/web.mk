@@ -1,6 +1,6 @@
 # The core as WebAssembly, and the page and script that carry it.
 CJSON_SRC ?= build/source/cjson
-WEB_FILES := $(shell find web wasm -type f ! -name '*.[ch]') $(wildcard samples/*.json) \
+WEB_FILES := $(shell find web wasm -type f ! -name '*.[ch]') $(wildcard samples/*.json schemas/*.json) \
 	docs/lab.md examples/pingpong.c
 
 # Only the simulator's inner loops are worth their size at -O3.

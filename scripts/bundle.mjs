@@ -76,14 +76,22 @@ async function program(modules) {
   return `function switchlabProgram(){${text}return api}`;
 }
 
+// web/sandbox/load-editor.ts runs this text when it is needed, and reads what it leaves.
+async function editor() {
+  const text = await bundle("web/sandbox/editor/index.ts", { globalName: "api" });
+  const credit = "/*! CodeMirror 6 | (c) Marijn Haverbeke and others | MIT licence */";
+  return scriptSafe(`${credit}document.currentScript.exports=(()=>{${text}return api})()`);
+}
+
 async function page(modules) {
   const own = await link({ entry: modules["page.js"], "shared.js": "module.exports = shared;" });
   const parts = {
     style: `<style>${await bundle("web/page/page.css")}</style>`,
     script: `<script>{const {shared}=(${await program(modules)})();${own}}</script>`,
+    editor: `<script type="text/plain" id="editor-source">${await editor()}</script>`,
   };
   const frame = readFileSync("web/page/index.html", "utf8");
-  return frame.replace(/<!-- (style|script) -->/g, (_, name) => parts[name]);
+  return frame.replace(/<!-- (style|script|editor) -->/g, (_, name) => parts[name]);
 }
 
 const products = {

@@ -27,7 +27,7 @@ const ONLY_FOR = { probe: ["cli"] };
 const TYPESCRIPT_LAYERS = [
   ["web/page"],
   ["web/index.ts", "web/sandbox"],
-  ["web/course", "web/explain", "web/machine"],
+  ["web/course", "web/explain", "web/machine", "web/sweep"],
   ["web/embed"],
   ["web/figure"],
   ["web/charts", "web/views"],

@@ -19,6 +19,10 @@ for product in "$@"; do
     for package in chart.js @kurkle/color lit lit-element lit-html @lit/reactive-element; do
       notice "$package (in the page)" "node_modules/$package"/LICENSE*
     done
+    for folder in node_modules/@codemirror/* node_modules/@lezer/* node_modules/@marijn/* \
+      node_modules/crelt node_modules/style-mod node_modules/w3c-keyname; do
+      notice "${folder#node_modules/} (CodeMirror, in the page's sandbox)" "$folder"/LICENSE*
+    done
     emscripten=$(em-config EMSCRIPTEN_ROOT)
     notice "musl (in the page's WebAssembly)" "$emscripten/system/lib/libc/musl/COPYRIGHT"
     licence=$emscripten/LICENSE

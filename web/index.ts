@@ -1,6 +1,7 @@
 // The script for other people's pages. Importing an element registers it.
 import "./charts/chart.ts";
 import "./machine/machine.ts";
+import "./sweep/sweep.ts";
 import { embedFigure } from "./embed/figure.ts";
 import { FigureElement } from "./figure/figure.ts";
 

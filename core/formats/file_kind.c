@@ -4,15 +4,11 @@
 #include <string.h>
 
 static const char *const kind_names[] = {
-    [FILE_RESULTS] = "a results file",
-    [FILE_SCENARIO] = "a scenario",
-    [FILE_TOOL_OUTPUT] = "a tool's output",
-    [FILE_PICTURE] = "a picture",
-    [FILE_PDF] = "a PDF",
-    [FILE_OFFICE] = "an office document",
-    [FILE_WEB_PAGE] = "a web page",
-    [FILE_ARCHIVE] = "an archive",
-    [FILE_PROGRAM] = "a program",
+    [FILE_RESULTS] = "a results file",      [FILE_SCENARIO] = "a scenario",
+    [FILE_TOOL_OUTPUT] = "a tool's output", [FILE_TRACE] = "a memory trace",
+    [FILE_PICTURE] = "a picture",           [FILE_PDF] = "a PDF",
+    [FILE_OFFICE] = "an office document",   [FILE_WEB_PAGE] = "a web page",
+    [FILE_ARCHIVE] = "an archive",          [FILE_PROGRAM] = "a program",
 };
 
 /* What to do with a file of this kind instead. */

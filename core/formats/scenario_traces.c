@@ -58,8 +58,10 @@ static bool read_trace(const cJSON *json, Scenario *scenario, size_t room, Trace
   ParsedTrace parsed;
   if (!trace_parse(json->valuestring, strlen(json->valuestring), &parsed, error)) return false;
   if (parsed.passed_over > 0)
-    warnings_add(&scenario->warnings, "traces: %.40s: lines passed over as not being records: %s",
-                 trace->name, format_number((double)parsed.passed_over).text);
+    warnings_add(&scenario->warnings, "traces: %.40s: passed over %s %s", trace->name,
+                 format_number((double)parsed.passed_over).text,
+                 parsed.passed_over == 1 ? "line that is not a record"
+                                         : "lines that are not records");
   for (size_t i = 0; i < parsed.count && trace->count <= room; i++)
     add_lines(trace, parsed.accesses[i], machine);
   free(parsed.accesses);

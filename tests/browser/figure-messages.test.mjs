@@ -11,6 +11,7 @@ import {
   settle,
   stateOf,
 } from "../support/figure.mjs";
+import { write } from "../support/sandbox.mjs";
 
 const visit = useBrowser();
 const open = figureOpener(visit);
@@ -58,8 +59,7 @@ test("a setting that does nothing gets a warning, in the figure and in its text"
 test("the sandbox shows warnings as you type, as text that fits a phone", async () => {
   const page = await visit("#sandbox", { width: 360 });
   const json = withOption("<b>window</b>");
-  await page.getByRole("textbox", { name: "Scenario" }).fill(JSON.stringify(json));
-  await page.locator("switchlab-figure").scrollIntoViewIfNeeded();
+  await write(page, JSON.stringify(json));
   await warningsOf(page).filter({ hasText: "<b>window</b>" }).waitFor();
   await settle(page);
   assert.equal(await warningsOf(page).count(), 1);

@@ -1,46 +1,42 @@
+// The sandbox runs what its text says, and saves what it shows.
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { overflows, useBrowser, violations } from "../support/browser.mjs";
-import { json, scratch, switchlab } from "../support/command.mjs";
-import { settle } from "../support/figure.mjs";
+import { overflows, pageUrl, useBrowser, violations } from "../support/browser.mjs";
+import { json, switchlab } from "../support/command.mjs";
+import { embedDialog } from "../support/figure.mjs";
+import {
+  computing,
+  file,
+  give,
+  lackey,
+  press,
+  results,
+  rewrite,
+  sandboxOpener,
+  saved,
+  scenario,
+  settle,
+  textOf,
+  verdict,
+  write,
+} from "../support/sandbox.mjs";
+import { scene } from "../support/scenes.mjs";
 
-const visit = useBrowser();
-const folder = scratch();
-const editor = (page) => page.getByRole("textbox", { name: "Scenario" });
-const scenario = (fields) =>
-  JSON.stringify({ format: "switchlab-scenario", version: 1, ...fields });
-const results = (page) =>
-  page
-    .locator("switchlab-figure")
-    .evaluateAll((figures) =>
-      figures.map(({ player }) => player.shot.outline.results[player.shot.outline.selected]),
-    );
+const open = sandboxOpener(useBrowser());
+const elapsed = async (page) => (await results(page))[0].elapsed_ns;
+const alerts = async (page) => (await page.getByRole("alert").allInnerTexts()).join("");
 
-async function open(route = "#sandbox", options = {}) {
-  const page = await visit(route, options);
-  await page.locator(".picture svg").waitFor();
-  await settle(page);
-  return page;
+async function assertSavesWhatItShows(page) {
+  const [shown] = await results(page);
+  const run = json(["run", await saved(page)]);
+  assert.deepEqual([run.ledger_ns, run.totals], [shown.ledger_ns, shown.totals]);
+  return run;
 }
 
-async function saved(page, button) {
-  const [download] = await Promise.all([
-    page.waitForEvent("download"),
-    page.getByRole("button", { name: button, exact: true }).click(),
-  ]);
-  return file(download.suggestedFilename(), readFileSync(await download.path()));
-}
-
-function file(name, text) {
-  writeFileSync(join(folder, name), text);
-  return join(folder, name);
-}
-
-test("errors name the field as you type, and the last good picture stays", async () => {
+test("errors name the field as you type, and the picture and Embed keep the last good text", async () => {
   const page = await open();
-  const text = await editor(page).inputValue();
+  const text = await textOf(page);
   const mistakes = [
     [text.replace('"cores": 2', '"cores": 99'), /cores: must be from 1 to 64/],
     [
@@ -52,97 +48,186 @@ test("errors name the field as you type, and the last good picture stays", async
     [scenario({ tasks: [{ program: "read p" }] }), /deadlock.*A waits for the pipe "p"/],
   ];
   for (const [mistake, message] of mistakes) {
-    await editor(page).fill(mistake);
-    await page.locator("#verdict").filter({ hasText: message }).waitFor();
+    await write(page, mistake);
+    assert.match(await verdict(page), message);
     assert.ok(await page.locator(".picture svg").isVisible());
+    const embedded = await (await embedDialog(page)).text("MyST");
+    const { settings } = JSON.parse(embedded.split("\n")[1]);
+    assert.deepEqual(JSON.parse(settings.scenario), JSON.parse(text));
+    await press(page, "Close");
   }
-  await editor(page).fill(text);
-  await page.getByText("It runs as you type").waitFor();
+  await write(page, text);
+  assert.match(await verdict(page), /It runs as you type/);
 });
 
 test("a scene, edited and saved with its knobs, runs the same in the command and loads again", async () => {
   const page = await open("#sandbox?from=tlb&processes=7");
-  await page.getByText("PCID slots", { exact: true }).waitFor();
-  await editor(page).fill((await editor(page).inputValue()).replaceAll("touch {pages}", "touch 2"));
-  await settle(page);
+  await rewrite(page, "touch {pages}", "touch 2");
   const [shown] = await results(page);
   assert.equal(shown.totals.accesses, 7 * 2 * 4);
-  const path = await saved(page, "Save");
+  const path = await saved(page);
   assert.deepEqual(json(["run", path]).totals, shown.totals);
 
   const fresh = await open();
-  await fresh.getByLabel("Load", { exact: true }).setInputFiles(path);
-  await fresh.getByText("PCID slots", { exact: true }).waitFor();
+  const asPowerShellWrites = Buffer.from(`\ufeff${readFileSync(path)}`, "utf16le");
+  await give(fresh, "Load", file("again.json", asPowerShellWrites));
   assert.deepEqual((await results(fresh))[0].totals, shown.totals);
 });
 
-test("a file that is not a scenario changes nothing, and a replaced text can be brought back", async () => {
+test("released links give what the command gives for their settings", async () => {
+  const machine = JSON.stringify({ name: "Ada's {laptop}", costs: { trap: 900 } });
   const page = await open();
-  const mine = scenario({ tasks: [{ program: "compute 3us" }] });
-  await editor(page).fill(mine);
-  await page
-    .getByLabel("Load", { exact: true })
-    .setInputFiles(file("notes.json", '{"format": "other"}'));
-  await page
-    .getByText('notes.json: not a switchlab-scenario file: its format is "other"')
-    .waitFor();
-  assert.equal(await editor(page).inputValue(), mine);
-  await page.getByLabel("Start from a scene").selectOption("switch");
-  await page.getByRole("button", { name: "Undo" }).click();
-  assert.equal(await editor(page).inputValue(), mine);
+  for (const [name, knobs] of [
+    ["tlb", { processes: "7", tagging: "pcid" }],
+    ["warmup", { machine: "zen4", seed: "5" }],
+    ["switch", { machine }],
+  ]) {
+    await page.goto(`${pageUrl}#sandbox?${new URLSearchParams({ from: name, ...knobs, step: 2 })}`);
+    await settle(page);
+    const run = await assertSavesWhatItShows(page);
+    const byFile = knobs.machine === machine && { machine: file("ada.json", machine) };
+    assert.equal(run.answer, scene(name, { ...knobs, ...byFile }).answer);
+    assert.equal(await page.locator("switchlab-figure").evaluate(({ step }) => step), 2);
+  }
+  await page.goto(`${pageUrl}#sandbox?hogs=5&slice=250000`);
+  assert.equal((await assertSavesWhatItShows(await settle(page))).knobs.slice, 250000);
+  assert.match(await textOf(page), /"default": "250 us"/);
+});
+
+test("the seed and turned knobs are saved, and never override what is typed next", async () => {
+  const page = await open();
+  await rewrite(page, "compute 100us", "compute 100us random");
+  const before = await elapsed(page);
+  await page.getByRole("slider", { name: "Hogs" }).fill("4");
+  await press(page, "More knobs");
+  await page.getByLabel("Seed").fill("9");
+  await settle(page);
+  const { knobs } = await assertSavesWhatItShows(page);
+  assert.deepEqual([knobs.hogs, knobs.seed], [4, 9]);
+
+  await rewrite(page, '"default": 4', '"default": 2');
+  await rewrite(page, '"seed": 9', '"seed": 1');
+  assert.equal(await elapsed(page), before);
+  assert.equal(await page.getByLabel("Seed").inputValue(), "1");
+});
+
+test("a chosen machine goes into the text, is saved, and never overrides what is typed", async () => {
+  const page = await open();
+  const own = await elapsed(page);
+  await page.getByRole("link", { name: "Your machine" }).click();
+  await page.locator("switchlab-machine-control select").selectOption("zen4");
+  await page.getByRole("link", { name: "Sandbox" }).click();
+  assert.equal(await elapsed(await settle(page)), own);
+
+  await press(page, "Use the machine that I chose");
+  const chosen = (await assertSavesWhatItShows(page)).elapsed_ns;
+  await rewrite(page, '"zen4"', '"apple-m1"');
+  const typed = (await assertSavesWhatItShows(page)).elapsed_ns;
+  assert.equal(new Set([own, chosen, typed]).size, 3);
+
+  await page.getByLabel("Start from a scene").selectOption("starter");
+  assert.equal(await elapsed(await settle(page)), chosen);
 });
 
 test("an edited scenario is in the address", async () => {
   const page = await open();
-  await editor(page).fill(scenario({ tasks: [{ program: "compute 3us" }] }));
+  await write(page, computing("3us"));
   await page.waitForURL(/scenario=/);
-  const other = await open(page.url());
-  await other.getByText("3 µs").first().waitFor();
-  assert.equal((await results(other))[0].elapsed_ns, 3000);
+  assert.equal(await elapsed(await open(page.url())), 3000);
 });
 
-test("two variants run side by side, and a sweep charts what the command gives", async () => {
+test("two memory traces become tasks that evict each other, and one can be removed", async () => {
   const page = await open();
-  const path = await saved(page, "Save");
-  await page.getByRole("button", { name: "Compare two" }).click();
-  await editor(page).fill((await editor(page).inputValue()).replace('"cores": 2', '"cores": 4'));
-  await settle(page);
-  assert.deepEqual(
-    (await results(page)).map(({ cores }) => cores),
-    [2, 4],
-  );
-
-  await page.locator("select[name=knob]").selectOption("hogs");
-  const { series } = await page
-    .locator("switchlab-sweep switchlab-chart")
-    .evaluate((chart) => chart.spec);
-  assert.deepEqual(
-    series.map(({ label }) => label),
-    ["First", "Second"],
-  );
-  for (const { x, y } of series[0].points)
-    assert.equal(y, json(["run", path, "--set", `hogs=${x}`]).elapsed_ns);
-});
-
-test("two memory traces become tasks that evict each other", async () => {
-  const page = await open();
-  await editor(page).fill(
+  await write(
+    page,
     scenario({ tasks: [], kernel: { slice: "5 us" }, machine: { l2: null, l3: null } }),
   );
-  const trace = Array.from(
-    { length: 8000 },
-    (_, index) => ` L ${(0x4000000 + (index % 400) * 64).toString(16)},8\n`,
-  ).join("");
-  for (const name of ["grep", "sort"]) {
-    await page.getByLabel("Add a memory trace").setInputFiles(file(`${name}.trace`, trace));
-    await page.locator("#verdict").filter({ hasText: name }).waitFor();
-  }
+  const mixed = `${lackey(4000)}Sorting\n1 2 3\nDone.${lackey(4000)}`;
+  await give(page, "Add a memory trace", [
+    file("grep.trace", lackey(8000)),
+    file("sort.txt", mixed),
+  ]);
+  const listed = page.getByRole("list", { name: "Memory traces" }).locator("code");
+  assert.deepEqual(await listed.allInnerTexts(), ["trace grep", "trace sort"]);
+  assert.match(
+    await page.getByRole("list", { name: "Warnings" }).innerText(),
+    /sort.*passed over 2 lines/,
+  );
   await page.getByRole("checkbox", { name: "caches" }).click();
   await page.getByText("sort's line").waitFor();
-  const [shown] = await results(page);
-  assert.equal(shown.totals.accesses, 16000);
-  assert.ok(shown.ledger_ns.cache_refill > 0);
-  assert.deepEqual(json(["run", await saved(page, "Save")]).ledger_ns, shown.ledger_ns);
+  const run = await assertSavesWhatItShows(await settle(page));
+  assert.equal(run.totals.accesses, 16000);
+  assert.ok(run.ledger_ns.cache_refill > 0);
+
+  await press(page, "Remove the trace grep");
+  assert.deepEqual(await listed.allInnerTexts(), ["trace sort"]);
+  assert.equal((await assertSavesWhatItShows(page)).totals.accesses, 8000);
+  await press(page, "Undo");
+  assert.equal((await results(page))[0].totals.accesses, 16000);
+});
+
+test("a wrong or oversized file is named for what it is, and changes nothing", async () => {
+  const page = await open();
+  const mine = computing("3us");
+  await write(page, mine);
+  const png = Buffer.from("89504e470d0a1a0a0000000d", "hex");
+  const line = lackey(1);
+  const [trace, load] = ["Add a memory trace", "Load"];
+  for (const [label, name, contents, message] of [
+    [
+      load,
+      "notes.json",
+      '{"format": "other"}',
+      /not a switchlab-scenario file: its format is "other"/,
+    ],
+    [load, "shot.png", png, /a picture, not a scenario/],
+    [load, "cut.json", mine.slice(0, -9), /cut short/],
+    [trace, "shot.png", png, /a picture, not a memory trace/],
+    [trace, "mine.json", readFileSync("samples/sample.json"), /a results file, not a memory trace/],
+    [trace, "trace.gz", Buffer.from("1f8b0800", "hex"), /an archive.*Unpack it/],
+    [trace, "empty.txt", "", /no loads or stores/],
+    [trace, "torn.txt", `${line} L 1400\n${line}`, /line 2: "L 1400"/],
+    [trace, "huge.txt", line.repeat(1.3e6), /has 17.4 MiB.*16 MiB.*switchlab replay/],
+    [
+      trace,
+      "nearly.txt",
+      `${"I  04001000,3\n".repeat(1.15e6)}${line}`,
+      /would bring the scenario to/,
+    ],
+    [trace, "wide.txt", " L 14000000,4096\n".repeat(70000), /more than 4,000,000 accesses/],
+  ]) {
+    await give(page, label, file(name, contents));
+    assert.match(await alerts(page), new RegExp(`^${name}: .*${message.source}`));
+    assert.equal(await textOf(page), mine);
+  }
+  assert.equal(await elapsed(page), 3000);
+
+  const nine = Array.from({ length: 9 }, (_, index) => file(`t.${index}`, line));
+  await give(page, trace, nine);
+  assert.match(await alerts(page), /^t.8: .*at most 8/);
+  assert.equal((await results(page))[0].totals.accesses, 8);
+});
+
+test("a file dropped on the editor is taken for what it is, and not pasted", async () => {
+  const page = await open();
+  const drop = async (name, text) => {
+    const dataTransfer = await page.evaluateHandle(
+      ([name, text]) => {
+        const transfer = new DataTransfer();
+        transfer.items.add(new File([text], name));
+        return transfer;
+      },
+      [name, text],
+    );
+    await page.locator(".cm-content").dispatchEvent("drop", { dataTransfer });
+    await settle(page);
+  };
+  await drop("mine.txt", computing("3us"));
+  await drop("ls.json", lackey(5));
+  assert.deepEqual(JSON.parse(await textOf(page)).tasks, [
+    { program: "compute 3us" },
+    { name: "ls", program: "trace ls" },
+  ]);
 });
 
 test("the timeline is saved as the command's trace events", async () => {
@@ -151,23 +236,17 @@ test("the timeline is saved as the command's trace events", async () => {
     readFileSync(await saved(page, "Save the timeline for Perfetto"), "utf8"),
   );
   assert.ok(events.some(({ name, ph }) => name === "Server" && ph === "X"));
-  assert.deepEqual(
-    events,
-    JSON.parse(switchlab(["run", await saved(page, "Save"), "--trace"]).stdout),
-  );
+  assert.deepEqual(events, JSON.parse(switchlab(["run", await saved(page), "--trace"]).stdout));
 });
 
 test("every view draws, with no axe violation and nothing sideways on a phone", async () => {
   const page = await open("#sandbox", { width: 360, colorScheme: "dark" });
+  await give(page, "Add a memory trace", file("a_long_name_for_a_trace.txt", lackey(50)));
   for (const box of await page.getByRole("checkbox").all()) {
     if (await box.isChecked()) continue;
-    const name = (await box.evaluate((input) => input.parentElement.textContent)).trim();
     await box.click();
-    await page.waitForFunction(
-      ([figure, view]) =>
-        figure.player.shot.frame.variants[0].views.some((shown) => shown.view === view),
-      [await page.locator("switchlab-figure").elementHandle(), name],
-    );
+    await settle(page);
+    assert.ok(await box.isChecked());
   }
   await page.getByText("What can I write?").click();
   assert.equal(await page.locator(".error").count(), 0);

@@ -4,7 +4,7 @@ import { MAX_READ_BYTES } from "../../wasm/client.ts";
 import { unpack } from "../../wasm/host.ts";
 import { create, type TextSettings } from "./element.ts";
 
-const fileNames = ["scenario", "results", "machine"];
+const fileNames = ["scenario", "versus", "results", "machine"];
 /** Base64 with the two letters that addresses allow. Everything gzipped starts this way. */
 const PACKED_START = "H4sI";
 

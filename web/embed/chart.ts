@@ -7,6 +7,7 @@ import { toCsv } from "../charts/text.ts";
 import { openEmbedDialog } from "./dialog.ts";
 import { asText } from "./element.ts";
 import { tick } from "./fields.ts";
+import type { Way } from "./ways.ts";
 
 export interface ShownChart {
   id: string;
@@ -18,17 +19,17 @@ export interface ShownChart {
   spec(): ChartSpec;
 }
 
+export const chartPicture = (spec: () => ChartSpec): Way => ({
+  name: "Picture",
+  about: "This chart as a PNG, or its numbers as CSV.",
+  files: { ".png": () => toPng(spec()), ".csv": () => toCsv(spec()) },
+});
+
 export function embedChart(owner: Element, { id, title, variant, results, spec }: ShownChart) {
   openEmbedDialog(owner, {
     title,
     settings: asText({ charts: id, variant, results }),
-    stills: [
-      {
-        name: "Picture",
-        about: "This chart as a PNG, or its numbers as CSV.",
-        files: { ".png": () => toPng(spec()), ".csv": () => toCsv(spec()) },
-      },
-    ],
+    stills: [chartPicture(spec)],
     fields: (settings, edit) =>
       html`<fieldset><legend>Show</legend>
         ${tick("Every chart, with the summary", !settings.charts, (on) => edit("charts")(on ? undefined : id))}

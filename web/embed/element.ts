@@ -15,8 +15,10 @@ export const asText = (settings: Settings): TextSettings =>
       ]),
   );
 
-export const tagOf = (settings: Settings) =>
-  "results" in settings ? "switchlab-machine" : "switchlab-figure";
+export function tagOf(settings: Settings) {
+  if ("sweep-knob" in settings) return "switchlab-sweep";
+  return "results" in settings ? "switchlab-machine" : "switchlab-figure";
+}
 
 /** Changes only what differs. Settings may be anyone's text, so they never reach `onclick` or `style`. */
 export function update(element: HTMLElement, settings: TextSettings, before: TextSettings = {}) {

@@ -1,22 +1,40 @@
-// A scenario being edited. Its traces are kept apart, since they are far too long to edit as text.
+// A scenario being edited.
+//
+// The text is all there is to run: turning a knob or choosing a machine edits it. So nothing can
+// override what is typed, and the figure, a saved file and an embedded copy cannot differ. Only
+// traces are kept apart, since they are far too long to edit as text.
 import { call } from "../../wasm/client.ts";
+import { fields } from "./load-editor.ts";
+import { tidy } from "./tidy.ts";
 
-export type Scenario = Record<string, unknown> & {
-  knobs?: { name: string; default: unknown }[];
-  traces?: Record<string, string>;
-};
+export type Scenario = Record<string, unknown> & { traces?: Record<string, string> };
 
-export interface Draft {
+export interface Trace {
+  /** Its name in the browser's storage. */
+  key: string;
   text: string;
-  traces: Record<string, string>;
 }
 
-const LINE = 58;
+/** Values for knobs, and for `seed` and `machine`, as an address gives them. */
+export type Settings = Record<string, string>;
+
+export interface Draft {
+  /** The same through every edit, and different for what replaces the draft. */
+  id: string;
+  text: string;
+  traces: Record<string, Trace>;
+  /** Set while the text is only a built-in scene with its knobs turned. The starter has no name. */
+  origin?: { scene: string; settings: Settings } | undefined;
+}
+
+export const newKey = () => Math.random().toString(36).slice(2);
+
 /** What people edit comes first, and the lesson's words last. */
 const leading = [
   "format",
   "version",
   "title",
+  "seed",
   "cores",
   "tasks",
   "kernel",
@@ -27,46 +45,35 @@ const leading = [
   "views",
 ];
 
-/** JSON with each value on one line where it fits. */
-export function tidy(value: unknown, indent = ""): string {
-  if (typeof value !== "object" || value === null) return JSON.stringify(value);
-  const [open, close] = Array.isArray(value) ? "[]" : "{}";
-  const members = Object.entries(value).map(
-    ([key, member]) =>
-      (open === "{" ? `${JSON.stringify(key)}: ` : "") + tidy(member, `${indent}  `),
-  );
-  const inline = members.join(", ");
-  if (indent.length + inline.length < LINE && !inline.includes("\n")) return open + inline + close;
-  return `${open}\n${members.map((member) => `${indent}  ${member}`).join(",\n")}\n${indent}${close}`;
-}
+const isTexts = (value: unknown): value is Record<string, string> =>
+  value?.constructor === Object && Object.values(value).every((text) => typeof text === "string");
 
-export function draftOf({ traces = {}, ...scenario }: Scenario): Draft {
+export function draftOf(scenario: Scenario): Draft {
+  // A "traces" of the wrong shape stays in the text, where it can be marked and mended.
+  const traces = isTexts(scenario.traces) ? scenario.traces : undefined;
   const rank = (key: string) => (leading.includes(key) ? leading.indexOf(key) : leading.length);
+  const members = Object.entries(scenario)
+    .filter(([key]) => key !== "traces" || !traces)
+    .sort(([a], [b]) => rank(a) - rank(b));
+  const named = Object.entries(traces ?? {}).map(([name, text]) => [name, { key: newKey(), text }]);
   return {
-    text: tidy(Object.fromEntries(Object.entries(scenario).sort(([a], [b]) => rank(a) - rank(b)))),
-    traces,
+    id: newKey(),
+    text: tidy(Object.fromEntries(members)),
+    traces: Object.fromEntries(named),
   };
 }
 
 /** Reads with the core's reader, so that the page takes and refuses what the command does. */
 export const parse = (text: string | Blob) => call<Scenario>("scene_source", {}, text);
 
-export async function whole({ text, traces }: Draft): Promise<Scenario> {
-  const scenario = await parse(text);
-  return Object.keys(traces).length
-    ? { ...scenario, traces: { ...scenario.traces, ...traces } }
-    : scenario;
-}
+export const hasTraces = ({ traces }: Draft) => Object.keys(traces).length > 0;
 
-/** Adds a task that replays a memory trace. */
-export async function withTrace(draft: Draft, fileName: string, trace: string): Promise<Draft> {
-  const scenario = await whole(draft);
-  const stem = fileName.replace(/\..*/, "").replace(/\W/g, "").slice(0, 16) || "trace";
-  const taken = Object.keys(scenario.traces ?? {});
-  const name = taken.includes(stem) ? stem + taken.length : stem;
-  const tasks = [
-    ...(Array.isArray(scenario.tasks) ? scenario.tasks : []),
-    { name, program: `trace ${name}` },
-  ];
-  return draftOf({ ...scenario, tasks, traces: { ...scenario.traces, [name]: trace } });
+export const textsOf = (traces: Draft["traces"]) =>
+  Object.fromEntries(Object.entries(traces).map(([name, { text }]) => [name, text]));
+
+/** The draft as one file, which is what the figure runs and what Save writes. */
+export async function fileOf(draft: Draft): Promise<string> {
+  if (!hasTraces(draft)) return draft.text;
+  const typed = (await parse(draft.text)).traces;
+  return fields.withValue(draft.text, ["traces"], { ...typed, ...textsOf(draft.traces) });
 }
