@@ -7,7 +7,7 @@ import { test } from "node:test";
 import { useBrowser } from "../support/browser.mjs";
 import { root } from "../support/command.mjs";
 import { embedDialog, figureOpener, setAttributes, stateOf } from "../support/figure.mjs";
-import { sceneNames, scene as viaCommand } from "../support/scenes.mjs";
+import { machineNames, sceneNames, scene as viaCommand } from "../support/scenes.mjs";
 import { agreements, amount, figuresIn } from "./agreement.mjs";
 
 const open = figureOpener(useBrowser());
@@ -26,7 +26,8 @@ function seededPicker(name) {
 function randomSettings(knobs, pick) {
   const turned = knobs.filter(({ stops }) => stops.length);
   const entries = turned.map(({ name, stops }) => [name, pick(stops).value]);
-  return { ...Object.fromEntries(entries), seed: pick([1, 2, 3, 42]) };
+  const machine = pick([{}, { machine: pick(machineNames) }]);
+  return { ...Object.fromEntries(entries), ...machine, seed: pick([1, 2, 3, 42]) };
 }
 
 /** Runs in the page: the text drawn in an SVG element or file, all of it and part by part. */
@@ -147,7 +148,7 @@ for (const name of sceneNames)
     for (const settings of [{}, ...agreements[name].settings, ...random])
       await t.test(JSON.stringify(settings), async (t) => {
         t.after(() => page.keyboard.press("Escape"));
-        await setAttributes(figure, { ...defaults, ...settings });
+        await setAttributes(figure, { ...defaults, machine: null, ...settings });
         assert.deepEqual((await stateOf(figure)).errors, []);
         const seen = await readSteps(figure);
         const report = viaCommand(name, settings);

@@ -98,14 +98,12 @@ function drawTask(sheet: Sheet, box: Box, tasks: TaskState[], index: number) {
   const color = taskColor(palette, task.colour);
   const column = new Column(box, sheet, narrow ? 6 : 12);
   const running = task.state === "running";
+  const titleStyle = { size: sizes.small, bold: true, fit: box.w - 120 };
+  const fullTitle = `Process ${task.name}`;
+  const title = textWidth(fullTitle, titleStyle) <= titleStyle.fit ? fullTitle : task.name;
   const header = part("state", [
     badge(box.x + 14, box.y + 20, task, tasks, palette, 28),
-    !narrow &&
-      text(box.x + 36, box.y + 20, `Process ${task.name}`, palette.ink, {
-        size: sizes.small,
-        bold: true,
-        fit: box.w - 120,
-      }),
+    !narrow && text(box.x + 36, box.y + 20, title, palette.ink, titleStyle),
     pill(
       box.x + box.w,
       box.y + 20,

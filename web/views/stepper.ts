@@ -14,8 +14,11 @@ const free: PathStep["action"][] = ["check", "switch_space"];
 /** A reader does not stop at a step with no function. It is drawn, so that the costs add up. */
 const isDrawn = (step: PathStep) => step.function !== "" || !free.includes(step.action);
 
-const labelOf = (step: PathStep, { kernel }: State) =>
-  (kernel.arch === "textbook" && step.function) || (stepNames[step.action]?.[0] ?? "");
+function labelOf(step: PathStep, { kernel }: State) {
+  if (kernel.arch !== "textbook" || !step.function) return stepNames[step.action]?.[0] ?? "";
+  // Until the kernel has been entered, it could be by an interrupt or by a call.
+  return step.action === "trap" && step.status === "ahead" ? "Enter" : step.function;
+}
 
 /** The steps that save or load registers are thicker. */
 function bar(x: number, w: number, middle: number, movesRegisters: boolean): Box {
