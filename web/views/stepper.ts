@@ -2,11 +2,13 @@
 import type { PathStep, State } from "../../build/generated/frame.ts";
 import { type Palette, sizes } from "../shared/palette.ts";
 import { describeStep, stepNames } from "./path.ts";
-import { isNarrow, part, rect, text, textWidth, time } from "./shapes.ts";
+import { group, isNarrow, part, rect, text, textWidth, time } from "./shapes.ts";
 import type { Box, Drawing, Marks, Tip } from "./view.ts";
 
 const GAP = 3;
-const BAR_MIDDLE = 29;
+const BAR_MIDDLE = 28;
+const TOTAL_WIDTH = 92;
+const KEY_WIDTH = 260;
 
 /** Where an architecture has no function for one of these, it takes no time either. */
 const free: PathStep["action"][] = ["check", "switch_space"];
@@ -40,11 +42,11 @@ function drawStep(step: PathStep, slot: Box, state: State, wide: boolean, palett
       dashed: true,
     }),
     wide &&
-      text(middle, 46, labelOf(step, state), current ? palette.accent : palette.muted, {
+      text(middle, 45, labelOf(step, state), current ? palette.accent : palette.muted, {
         ...style,
         bold: current,
       }),
-    wide && taken && text(middle, 62, time(step.cost_ns), palette.ink, { ...style, bold: thick }),
+    wide && taken && text(middle, 60, time(step.cost_ns), palette.ink, { ...style, bold: thick }),
   ]);
 }
 
@@ -56,17 +58,17 @@ function drawHeading({ event, kernel }: State, width: number, palette: Palette):
       size: isNarrow(width) ? sizes.tiny : sizes.small,
       bold: true,
       mono: kernel.arch !== "textbook" && event.function !== "",
-      fit: width - 92,
+      fit: width - TOTAL_WIDTH - (isNarrow(width) ? 0 : KEY_WIDTH),
     }),
     text(width, 9, cost, palette.ink, { size: sizes.small, anchor: "end" }),
   ];
 }
 
-function drawKey({ event }: State, y: number, palette: Palette): Marks {
+function drawKey({ event }: State, palette: Palette): Marks {
   const cost = event.registers_ns ? `: ${time(event.registers_ns)}` : "";
   return [
-    rect(bar(0, 12, y, true), palette.ink, { radius: 2 }),
-    text(17, y, `saving and loading registers${cost}`, palette.muted),
+    rect(bar(0, 12, 0, true), palette.ink, { radius: 2 }),
+    text(17, 0, `saving and loading registers${cost}`, palette.muted),
   ];
 }
 
@@ -84,14 +86,12 @@ export function stepper(all: PathStep[], state: State, width: number, palette: P
     tips.push({ ...slot, text: describeStep(step) });
     return drawStep(step, slot, state, wide, palette);
   });
-  const keyMiddle = wide ? 83 : 50;
+  // The key shares the heading's line where there is room, and is otherwise under the bar.
+  const key = drawKey(state, palette);
+  const placedKey = wide ? group(width - TOTAL_WIDTH - KEY_WIDTH, 9, key) : group(0, 50, key);
   return {
-    height: keyMiddle + 8,
+    height: wide ? 68 : 58,
     tips,
-    marks: part("steps", [
-      drawHeading(state, width, palette),
-      marks,
-      drawKey(state, keyMiddle, palette),
-    ]),
+    marks: part("steps", [drawHeading(state, width, palette), marks, placedKey]),
   };
 }
