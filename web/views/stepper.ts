@@ -17,9 +17,11 @@ const free: PathStep["action"][] = ["check", "switch_space"];
 const isDrawn = (step: PathStep) => step.function !== "" || !free.includes(step.action);
 
 function labelOf(step: PathStep, { kernel }: State) {
-  if (kernel.arch !== "textbook" || !step.function) return stepNames[step.action]?.[0] ?? "";
+  const [short = "", long = ""] = stepNames[step.action] ?? [];
+  if (kernel.arch !== "textbook") return short;
   // Until the kernel has been entered, it could be by an interrupt or by a call.
-  return step.action === "trap" && step.status === "ahead" ? "Enter" : step.function;
+  if (step.action === "trap" && step.status === "ahead") return "Enter";
+  return step.function || long;
 }
 
 /** The steps that save or load registers are thicker. */
