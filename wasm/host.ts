@@ -32,7 +32,10 @@ type Exports = Calls &
 const encode = (text: string) => new TextEncoder().encode(text);
 
 export function unpack(base64: string): Response {
-  const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+  // The first figure waits for this, and a plain loop is several times faster than Uint8Array.from.
+  const characters = atob(base64);
+  const bytes = new Uint8Array(characters.length);
+  for (let index = 0; index < bytes.length; index++) bytes[index] = characters.charCodeAt(index);
   // Not through a Blob, which WebKit cannot read in a worker on a page opened from disk.
   return new Response(new Response(bytes).body?.pipeThrough(new DecompressionStream("gzip")));
 }

@@ -60,7 +60,8 @@ export function renderViews({ editor, figure, error }: Pane) {
 /** Found by pattern, since the list is drawn at every key and its drafts may be long. */
 const titleOf = ({ text }: Draft) => /"title"\s*:\s*"([^"]+)"/.exec(text)?.[1] ?? "Untitled";
 
-const dates = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const dateOf = (time: number) =>
+  new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 export function renderEarlier(kept: Kept, open: (draft: Draft) => void) {
   const earlier = kept.earlier();
@@ -69,7 +70,7 @@ export function renderEarlier(kept: Kept, open: (draft: Draft) => void) {
     const title = titleOf(draft);
     const remove = () => confirm(`Delete "${title}" for good?`) && kept.delete(key);
     return html`<li>
-      <span>${title} <span class="muted quantity">${dates.format(time)}</span></span>
+      <span>${title} <span class="muted quantity">${dateOf(time)}</span></span>
       <button class="quiet" aria-label="Open ${title}" @click=${() => open(draft)}>Open</button>
       <button class="quiet" aria-label="Delete ${title}" @click=${remove}>Delete</button>
     </li>`;
