@@ -50,9 +50,12 @@ static Label miss_rate(const Cache *cache) {
 #define COLUMNS_AFTER_LEVEL "%9s %5s %7s %6s %14s %14s %14s %9s\n"
 
 static void print_table(const TraceReader *reader, const Hierarchy *hierarchy) {
-  printf("Loads: %s   Stores: %s   Format: %s\n\n", format_number((double)reader->loads).text,
+  printf("Loads: %s   Stores: %s   Format: %s\n", format_number((double)reader->loads).text,
          format_number((double)reader->stores).text, format_name(reader));
-  printf("Level " COLUMNS_AFTER_LEVEL, "Size", "Ways", "Line", "Policy", "Hits", "Misses",
+  if (reader->passed_over > 0)
+    printf("Lines passed over, since they are not records: %s\n",
+           format_number((double)reader->passed_over).text);
+  printf("\nLevel " COLUMNS_AFTER_LEVEL, "Size", "Ways", "Line", "Policy", "Hits", "Misses",
          "Evictions", "Miss rate");
   for (int level = 0; level < hierarchy->levels; level++) {
     const Cache *cache = hierarchy->caches[level];
@@ -69,6 +72,7 @@ static void print_as_json(const TraceReader *reader, const Hierarchy *hierarchy)
   cJSON_AddStringToObject(root, "format", format_name(reader));
   cJSON_AddNumberToObject(root, "loads", (double)reader->loads);
   cJSON_AddNumberToObject(root, "stores", (double)reader->stores);
+  cJSON_AddNumberToObject(root, "passed_over", (double)reader->passed_over);
   cJSON *levels = cJSON_AddArrayToObject(root, "levels");
   for (int level = 0; level < hierarchy->levels; level++) {
     const Cache *cache = hierarchy->caches[level];

@@ -1,4 +1,4 @@
-// Importing "switchlab" registers <switchlab-figure> and <switchlab-machine>.
+// Importing "switchlab" registers <switchlab-figure>, <switchlab-machine> and <switchlab-sweep>.
 
 /** An element's attributes by name. `scenario` and `results` hold a file, as text or parsed. */
 export type Settings = Record<string, string | number | boolean | object | null | undefined>;
@@ -36,7 +36,9 @@ export interface SwitchlabMachine extends HTMLElement {
   charts: string | undefined;
 }
 
-/** Makes the measured-against-model charts if there are `results`, and otherwise a figure. */
+/** Makes a sweep's chart if there is a `sweep-knob`, the measured-against-model charts if there are
+ * `results`, and otherwise a figure. */
+export function create(settings: Settings & { "sweep-knob": string }): HTMLElement;
 export function create(settings: Settings & { results: string | object }): SwitchlabMachine;
 export function create(settings: Settings): SwitchlabFigure;
 

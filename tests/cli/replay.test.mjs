@@ -126,3 +126,12 @@ test("a trace that cannot be read fails with no counts, and its text stays text"
     assert.match(stderr, why);
   }
 });
+
+test("the traced program's own lines are passed over, and their number is given", () => {
+  const input = " L 04001000,8\nSorting 3 files\n42\nDone. S 04001008,8\n";
+  const command = ["replay", "-", ...cacheOptions(["1K:2:64"])];
+  const { loads, stores, passed_over } = json(command, { input });
+  assert.deepEqual({ loads, stores, passed_over }, { loads: 1, stores: 1, passed_over: 2 });
+  assert.match(switchlab(command, { input }).stdout, /Lines passed over.*: 2\n/);
+  assert.doesNotMatch(switchlab(command, { input: " L 10,8\n" }).stdout, /passed over/);
+});

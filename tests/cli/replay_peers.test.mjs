@@ -107,3 +107,14 @@ test("hits and misses equal Dinero's on a real program", { skip: noDinero || noV
         realTrace(),
       );
 });
+
+test("lackey's output with the program's own among it counts as the records alone do", {
+  skip: noValgrind,
+}, () => {
+  const script = 'for n in 1 2 3; do echo "$n $n"; printf "step $n... "; done';
+  const command = `valgrind --tool=lackey --trace-mem=yes sh -c '${script}' 2>&1`;
+  const mixed = execFileSync("sh", ["-c", command], { encoding: "utf8", maxBuffer: 2 ** 28 });
+  const records = mixed.match(/ [LSM] [\da-f]{8,},\d+\n/g).join("");
+  const replay = (input) => json(["replay", "-", ...cacheOptions(["32K:8:64"])], { input });
+  assert.deepEqual(replay(mixed), { ...replay(records), passed_over: 3 });
+});

@@ -108,3 +108,12 @@ test("rewriting one field leaves the rest as it was typed, mistakes and all", ()
   assert.equal(withValue("{}", ["seed"], 2), '{"seed": 2}');
   assert.equal(withValue('{\n  "a": 1\n}', ["seed"], 2), '{\n  "a": 1,\n  "seed": 2\n}');
 });
+
+test("the knobs in the help run as they are written", () => {
+  const help = readFileSync(join(root, "web/sandbox/help.md"), "utf8");
+  const knobs = help.match(/\{"name".*\}/g).map((knob) => JSON.parse(knob));
+  const tasks = [{ count: "{2 * hogs}", program: "sleep {nap}" }];
+  const run = scenario({ knobs, tasks, kernel: { tagging: "{tags}" } });
+  assert.deepEqual(run.knobs, { hogs: 2, nap: 1e6, tags: "pcid", seed: 1 });
+  assert.equal(run.warnings, undefined);
+});

@@ -33,7 +33,6 @@ export function columnsOf({ figures }: ClassReport): Column[] {
   ];
 }
 
-const collator = new Intl.Collator("en", { numeric: true });
 const isBlank = (cell: Cell) => (cell ?? "") === "";
 
 /** `direction` is 1 or -1. Blanks go last in either. */
@@ -42,7 +41,7 @@ export function compareCells(a: Cell, b: Cell, direction: number): number {
   if (isBlank(a)) return 1;
   if (isBlank(b)) return -1;
   if (typeof a === "number") return direction * (a - Number(b));
-  return direction * collator.compare(String(a), String(b));
+  return direction * String(a).localeCompare(String(b), "en", { numeric: true });
 }
 
 /** A machine goes by its label, and by its path too where that is needed to tell it from another. */
