@@ -14,8 +14,8 @@ static const char *const kind_names[] = {
 /* What to do with a file of this kind instead. */
 static const char *advice_for(FileKind kind) {
   switch (kind) {
-  case FILE_RESULTS: return ". Give it to Your machine, to `switchlab compare` or to --results";
-  case FILE_SCENARIO: return ". Give it to the sandbox or to `switchlab run`";
+  case FILE_RESULTS: return ". Give it to Your machine, to switchlab compare or to --results";
+  case FILE_SCENARIO: return ". Give it to the sandbox or to switchlab run";
   case FILE_ARCHIVE: return ". Unpack it first";
   default: return "";
   }

@@ -120,6 +120,7 @@ test("an example is not drawn on the reader's chart, even once edited", async ()
   await section(page, "Diagnose");
   await page.getByRole("button", { name: "Pipe benchmark" }).click();
   await shows(page, "switchlab-explain h2", "23.8 µs");
+  assert.equal(await page.getByText("See it beside the probe").isVisible(), false);
   await page.locator(box).press("Control+End");
   await page.locator(box).press("Enter");
   await page.fill(box, '"size=0k ovr=1.10\n2 1.75\n');

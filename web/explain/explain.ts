@@ -249,7 +249,7 @@ export class SwitchlabExplain extends LitElement {
       </div>
       ${this.refusal ? html`<p class="error" role="alert">${this.refusal}</p>` : nothing}
       <p class="visually-hidden" role="status">${summary}</p>
-      ${this.result()}`;
+      <div class=${this.example ? "example" : ""}>${this.result()}</div>`;
   }
 }
 

@@ -99,7 +99,7 @@ function ringChart(points: BenchmarkPoint[]) {
 
 function overlayLink({ unit }: BenchmarkPoint) {
   const link = routeLink("machine", { chart: unit === "switch" ? "lat-ctx" : "pingpong" });
-  return html`<a href=${link}>See it beside the probe's figures.</a>`;
+  return html`<a class="overlay" href=${link}>See it beside the probe's figures.</a>`;
 }
 
 const isLimit = ({ level }: Finding) => level === "limit";

@@ -75,4 +75,5 @@ export const styles = css`
     .verdict h2 { font-size: var(--lead); }
     .cost { font-size: 1rem; }
   }
+  .example .overlay { display: none; } /* An example is not drawn on the reader's charts. */
 `;

@@ -21,7 +21,7 @@ const ROWS_UNASKED = 500;
 const plural = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 const removeButton = (path: string) =>
-  html`<button class="quiet remove" aria-label="Remove ${path}" title="Remove from the class" @click=${() => roster().remove([path])}>×</button>`;
+  html`<button class="quiet remove" aria-label="Remove ${path}" @click=${() => roster().remove([path])}>Remove</button>`;
 
 export class ClassElement extends LitElement {
   static properties = Object.fromEntries(
@@ -54,8 +54,7 @@ export class ClassElement extends LitElement {
       td input { width: 16px; height: 16px; margin: 0; vertical-align: middle; }
       .copy { display: block; color: var(--bad); font-size: var(--tiny); white-space: normal; overflow-wrap: anywhere; }
       td:has(.copy) { min-width: 200px; }
-      td:first-child { padding-right: 0; }
-      button.remove { min-height: 24px; padding: 0 7px; }
+      button.remove { min-height: 24px; padding: 0 7px; text-decoration: underline; }
       details { margin-top: 12px; }
       .curves { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 420px), 1fr)); gap: 16px 40px; }
       .curves h3 { font: 600 var(--small) var(--sans); }
@@ -115,9 +114,10 @@ export class ClassElement extends LitElement {
     return html`<tr>
       <td><input type="checkbox" aria-label="Overlay ${path}" .checked=${chosen}
         ?disabled=${!chosen && this.overlaid.size >= MAX_OVERLAID}
-        @change=${() => this.overlay(path, !chosen)}>${removeButton(path)}</td>
+        @change=${() => this.overlay(path, !chosen)}></td>
       <td title=${path}><a href=${routeLink("machine", { file: path })}>${path}</a>${twin && html`<span class="copy">Same samples as ${twin}</span>`}</td>
       ${cells}
+      <td>${removeButton(path)}</td>
     </tr>`;
   }
 
@@ -141,12 +141,13 @@ export class ClassElement extends LitElement {
     };
     return html`<div class="scroll" tabindex="0" role="group" aria-label="Machines">
         <table>
-          <thead><tr><th><span class="visually-hidden">Overlay or remove</span></th>${headings}</tr></thead>
+          <thead><tr><th><span class="visually-hidden">Overlay</span></th>${headings}<th><span class="visually-hidden">Remove</span></th></tr></thead>
           <tbody>${rows.slice(0, this.rowLimit).map((submission) => this.renderRow(submission, columns))}</tbody>
         </table>
       </div>
       <p class="muted small">
         Tick up to ${MAX_OVERLAID} machines to lay their curves over each other, or open a file for its own story.
+        Drop more files anywhere to add them.
         ${rows.length > this.rowLimit ? html`<button class="link" @click=${showAll}>Show all ${rows.length} rows</button>` : nothing}
       </p>`;
   }

@@ -69,8 +69,11 @@ function unlessRefused<T>(use: () => T): T | undefined {
 export function keepSetting(name: string, store: Store<string>): void {
   const key = PREFIX + name;
   const read = () => unlessRefused(() => localStorage.getItem(key)) ?? "";
-  const write = () =>
-    store.value ? localStorage.setItem(key, store.value) : localStorage.removeItem(key);
+  const write = () => {
+    if (store.value === read()) return; // To repeat another tab's change could undo its next one.
+    if (store.value) localStorage.setItem(key, store.value);
+    else localStorage.removeItem(key);
+  };
   store.value = read();
   store.subscribe(() => save(key, write));
   addEventListener("storage", (event) => {
