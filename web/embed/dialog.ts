@@ -52,6 +52,7 @@ class EmbedElement extends LitElement {
   private subject!: Subject;
   private preview!: Preview;
   private readonly work = { show: new AbortController(), save: new AbortController() };
+  private readonly lifetime = new AbortController();
   private readonly resizes = new ResizeObserver(() => this.fitPreview());
 
   static styles = [baseStyles, dialogStyles];
@@ -78,6 +79,7 @@ class EmbedElement extends LitElement {
   override disconnectedCallback() {
     super.disconnectedCallback();
     for (const work of Object.values(this.work)) work.abort();
+    this.lifetime.abort();
     this.resizes.disconnect();
     this.remove(); // Or it would come back with its figure, no longer modal.
   }
@@ -150,7 +152,7 @@ class EmbedElement extends LitElement {
   protected override firstUpdated() {
     this.renderRoot.querySelector("dialog")?.showModal();
     // Back may hide the dialog's owner, and a hidden modal dialog would block every click.
-    addEventListener("popstate", () => this.remove(), { once: true });
+    addEventListener("popstate", () => this.remove(), { signal: this.lifetime.signal });
     this.resizes.observe(this.preview);
     this.resizes.observe(this.renderRoot.querySelector("dialog") as Element);
   }
