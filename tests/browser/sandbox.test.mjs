@@ -60,6 +60,17 @@ test("errors name the field as you type, and the picture and Embed keep the last
   assert.match(await verdict(page), /It runs as you type/);
 });
 
+test("a mended mistake goes at once, and a long run does not hold up the next text", async () => {
+  const page = await open();
+  await write(page, "{");
+  const tasks = [{ count: 2, program: "forever (sweep 8MiB random, yield)" }];
+  await page.keyboard.press("ControlOrMeta+a");
+  await page.keyboard.insertText(scenario({ tasks, duration: "1000 s" }));
+  await page.getByText("It runs as you type").waitFor();
+  await write(page, computing("3us"));
+  assert.equal(await elapsed(page), 3000);
+});
+
 test("a scene, edited and saved with its knobs, runs the same in the command and loads again", async () => {
   const page = await open("#sandbox?from=tlb&processes=7");
   await rewrite(page, "touch {pages}", "touch 2");
@@ -127,6 +138,11 @@ test("a chosen machine goes into the text, is saved, and never overrides what is
 
   await page.getByLabel("Start from a scene").selectOption("starter");
   assert.equal(await elapsed(await settle(page)), chosen);
+
+  await page.goto(`${pageUrl}#sandbox?from=quantum`);
+  await assertSavesWhatItShows(await settle(page));
+  const knobsThatShapeItsOwnMachine = page.locator("switchlab-figure .knobs input:disabled");
+  assert.ok((await knobsThatShapeItsOwnMachine.count()) > 0);
 });
 
 test("an edited scenario is in the address", async () => {
@@ -208,7 +224,7 @@ test("a wrong or oversized file is named for what it is, and changes nothing", a
   assert.equal((await results(page))[0].totals.accesses, 8);
 });
 
-test("a file dropped on the editor is taken for what it is, and not pasted", async () => {
+test("what is dropped or pasted on the editor is taken for what it is", async () => {
   const page = await open();
   const drop = async (name, text) => {
     const dataTransfer = await page.evaluateHandle(
@@ -224,9 +240,22 @@ test("a file dropped on the editor is taken for what it is, and not pasted", asy
   };
   await drop("mine.txt", computing("3us"));
   await drop("ls.json", lackey(5));
-  assert.deepEqual(JSON.parse(await textOf(page)).tasks, [
+  await page.locator(".cm-content").evaluate((content, text) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", text);
+    content.dispatchEvent(
+      new ClipboardEvent("paste", {
+        clipboardData,
+        bubbles: true,
+        cancelable: true,
+        composed: true,
+      }),
+    );
+  }, lackey(5));
+  assert.deepEqual(JSON.parse(await textOf(await settle(page))).tasks, [
     { program: "compute 3us" },
     { name: "ls", program: "trace ls" },
+    { name: "pasted", program: "trace pasted" },
   ]);
 });
 

@@ -17,6 +17,9 @@ const tooLarge = (subject: string) =>
       "Give the start of the trace, as from `head -n 500000`, or give all of it to `switchlab replay`.",
   );
 
+/** Only a hint, for what cannot wait for the core. No scenario has such a line. */
+export const hasLackeyLine = (text: string) => /^ [LSM] [\da-f]+,\d+$/m.test(text);
+
 /** Refuses a file that is neither kind. `expected` chooses whose words explain why. */
 export async function kindOf(file: Blob, expected: FileKind) {
   if (expected === "trace" && file.size > MAX_FILE_BYTES)

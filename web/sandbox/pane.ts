@@ -17,16 +17,22 @@ const isComputed = (value: unknown): boolean => {
   return "if" in value || "case" in value || Object.values(value).some(isComputed);
 };
 
+/** A draft's text, and the same with its traces. */
+interface Runnable {
+  text: string;
+  file: string;
+}
+
 export class Pane {
   readonly editor: bundle.Editor;
   readonly figure = document.createElement("switchlab-figure") as FigureElement;
   /** Why the draft does not run. */
   error = "";
-  /** The last file that did, since the draft was last replaced. */
-  working: string | undefined;
   /** Resolves once the draft has run or failed. */
   settled: Promise<unknown> = Promise.resolve();
 
+  /** The last that ran, since the draft was last replaced. */
+  private lastGood: Runnable | undefined;
   private checking: Promise<unknown> = Promise.resolve();
   /** Knobs that the figure holds as attributes, so that they stay put while it catches up. */
   private readonly turned = new Set<string>();
@@ -54,6 +60,11 @@ export class Pane {
     return this.editor.draft;
   }
 
+  /** The file of the last run that worked. */
+  get working() {
+    return this.lastGood?.file;
+  }
+
   get outline() {
     return this.figure.player.shot?.outline;
   }
@@ -66,7 +77,7 @@ export class Pane {
   }
 
   private followEditor() {
-    if (this.draft.id !== this.id) this.working = undefined;
+    if (this.draft.id !== this.id) this.lastGood = undefined;
     this.id = this.draft.id;
     if (!this.isTurning) {
       for (const name of this.turned) this.figure.removeAttribute(name);
@@ -102,11 +113,15 @@ export class Pane {
     let error = "";
     try {
       const file = await checked;
+      // The last mistake has been mended, however long the run now takes.
+      if (isCurrent() && this.error) this.report("", []);
       if (file !== undefined) await this.show(file, draft);
     } catch (fault) {
       error = (fault as Error).message;
     }
-    if (isCurrent()) this.report(error);
+    if (!isCurrent()) return;
+    this.figure.hidden = !this.working;
+    this.report(error, error ? [] : (this.outline?.warnings ?? []));
   }
 
   /** Finds every mistake but those, such as a deadlock, that only running can show. */
@@ -116,27 +131,30 @@ export class Pane {
     return file;
   }
 
+  private load({ text, file }: Runnable) {
+    this.figure.scenario = file;
+    this.figure.hidden = false;
+    this.pinMachine(text);
+  }
+
   private async show(file: string, { id, text }: Draft) {
     const { figure } = this;
     if (id !== this.id) return;
-    figure.scenario = file;
-    figure.hidden = false;
-    this.pinMachine(text);
+    this.load({ text, file });
     await figure.settle();
     if (id !== this.id || figure.scenario !== file) return;
     const { error } = figure.player;
     if (!error) {
-      this.working = file;
+      this.lastGood = { text, file };
       return;
     }
-    if (this.working) figure.scenario = this.working;
+    if (this.lastGood) this.load(this.lastGood);
     throw new Error(error);
   }
 
-  private report(error: string) {
+  private report(error: string, warnings: string[]) {
     this.error = error;
-    this.figure.hidden = !this.working;
-    this.editor.mark(error, error ? [] : (this.outline?.warnings ?? []));
+    this.editor.mark(error, warnings);
     this.changed();
   }
 }

@@ -9,7 +9,7 @@ import { chosenMachine } from "../shared/machine.ts";
 import { currentRoute, type Route } from "../shared/route.ts";
 import { scenarioNames } from "../sweep/lines.ts";
 import { baseStyles, ThemeController } from "../theme.ts";
-import { draftIn, type FileKind, kindOf, readTrace, save } from "./files.ts";
+import { draftIn, type FileKind, hasLackeyLine, kindOf, readTrace, save } from "./files.ts";
 import help from "./help.md";
 import { draftFromScene, linkTo } from "./link.ts";
 import type { Pane } from "./pane.ts";
@@ -50,6 +50,7 @@ class SandboxElement extends LitElement {
     this.addEventListener("dragover", (event) => {
       if (event.dataTransfer?.types.includes("Files")) event.preventDefault();
     });
+    this.addEventListener("paste", (event) => this.interceptTrace(event), { capture: true });
     this.addEventListener("drop", (event) => {
       const files = [...(event.dataTransfer?.files ?? [])];
       if (files.length === 0) return;
@@ -125,6 +126,15 @@ class SandboxElement extends LitElement {
         const add = await readTrace(contents, file.name, editor.draft);
         editor.change(add(editor.draft));
       });
+  }
+
+  /** A pasted trace would bury the text, and is never what the reader means to edit. */
+  private interceptTrace(event: ClipboardEvent) {
+    const text = event.clipboardData?.getData("text/plain") ?? "";
+    if (!hasLackeyLine(text)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    this.take([new File([text], "pasted")], () => "trace");
   }
 
   private async saveTimeline({ error, figure }: Pane) {
