@@ -52,6 +52,8 @@ const theme = EditorView.theme({
     background: "var(--ink)",
     color: "var(--paper)",
   },
+  // With no room beside the list, a description would lie over the other choices.
+  ".cm-completionInfo-left-narrow, .cm-completionInfo-right-narrow": { display: "none" },
   ".cm-diagnostic-error": { borderLeft: "3px solid var(--bad)" },
   ".cm-diagnostic-warning": { borderLeft: "3px solid var(--task-1)" },
 });
