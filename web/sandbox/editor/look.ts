@@ -53,7 +53,7 @@ const theme = EditorView.theme({
     color: "var(--paper)",
   },
   // With no room beside the list, a description would lie over the other choices.
-  ".cm-completionInfo-left-narrow, .cm-completionInfo-right-narrow": { display: "none" },
+  ".cm-completionInfo-left-narrow, .cm-completionInfo-right-narrow": { visibility: "hidden" },
   ".cm-diagnostic-error": { borderLeft: "3px solid var(--bad)" },
   ".cm-diagnostic-warning": { borderLeft: "3px solid var(--task-1)" },
 });
