@@ -30,29 +30,46 @@ static void set_amount(FootprintFit *fit, Machine *machine, double amount) {
     machine->task_lines = (int)fit->value >> machine->line_shift;
 }
 
-/* Over the rows that would fit in the first level if the kernel kept out. NAN if there are none.
- * Each is taken less its baseline, so that an error in that level's own fit is not blamed on the
- * kernel. */
+/* Each row is taken less its baseline, so that an error in the first level's own fit is not blamed
+ * on the kernel. NAN if the baseline was not measured. */
+static double measured_loss_ns(const Results *calibration, const Measurement *row) {
+  return row->ns.median - results_median_ns(calibration, setup_alone(row->setup));
+}
+
+/* Whether a row would fit in the first level if the kernel kept out. */
+static bool shows_footprint(const Results *calibration, const Measurement *row,
+                            const Machine *machine, FootprintKind kind) {
+  if (row->setup.experiment != EXPERIMENT_FOOTPRINT) return false;
+  int size = kind == FOOTPRINT_PAGES ? row->setup.pages : row->setup.bytes;
+  if (size == 0 || size > capacity_of(machine, kind)) return false;
+  return row->ns.median != 0 && !isnan(measured_loss_ns(calibration, row));
+}
+
+static double error_of_row(const Results *calibration, const Measurement *row, const Rig *rig,
+                           int64_t *budget) {
+  double simulated_ns = experiment_ns(rig, row->setup, budget);
+  double simulated_alone_ns = experiment_ns(rig, setup_alone(row->setup), budget);
+  double simulated_loss_ns = simulated_ns - simulated_alone_ns;
+  return fabs(simulated_loss_ns - measured_loss_ns(calibration, row)) / row->ns.median;
+}
+
+/* Over the rows that show the footprint, or an even spread of them. NAN if there are none. */
 static double error_over_rows(const Results *calibration, const Rig *rig, FootprintKind kind,
                               int64_t *budget) {
-  double error = 0;
-  int rows = 0;
-  for (size_t i = 0; i < calibration->count && rows < MOST_ROWS; i++) {
-    Setup setup = calibration->measurements[i].setup;
-    int size = kind == FOOTPRINT_PAGES ? setup.pages : setup.bytes;
-    if (setup.experiment != EXPERIMENT_FOOTPRINT) continue;
-    if (size == 0 || size > capacity_of(&rig->machine, kind)) continue;
-
-    Setup alone = setup_alone(setup);
-    double measured_ns = calibration->measurements[i].ns.median;
-    double lost_ns = measured_ns - results_median_ns(calibration, alone);
-    if (measured_ns == 0 || isnan(lost_ns)) continue;
-    double simulated_ns = experiment_ns(rig, setup, budget);
-    double simulated_alone_ns = experiment_ns(rig, alone, budget);
-    error += fabs(simulated_ns - simulated_alone_ns - lost_ns) / measured_ns;
-    rows++;
+  const Measurement **rows = allocate(calibration->count, sizeof(Measurement *));
+  size_t count = 0;
+  for (size_t i = 0; i < calibration->count; i++) {
+    if (!shows_footprint(calibration, &calibration->measurements[i], &rig->machine, kind)) continue;
+    rows[count] = &calibration->measurements[i];
+    count++;
   }
-  return rows > 0 ? error : NAN;
+
+  double error = count > 0 ? 0 : NAN;
+  size_t taken = MIN(count, (size_t)MOST_ROWS);
+  for (size_t i = 0; i < taken; i++)
+    error += error_of_row(calibration, rows[i * count / taken], rig, budget);
+  free(rows);
+  return error;
 }
 
 bool footprint_fit_step(FootprintFit *fit, const Results *calibration, Rig *rig, int64_t *budget) {

@@ -13,21 +13,32 @@ static double cache_bytes(const Machine *machine, int level) {
   return ldexp((double)shape.sets * shape.ways, machine->line_shift);
 }
 
-/* Over the rows that fit in this level but not in the one above. NAN if there are none. */
+/* Whether a row's working set fits in this level but not in the one above. */
+static bool shows_level(const Measurement *row, const Machine *machine, int level) {
+  if (row->setup.experiment != EXPERIMENT_IDLE_SOLO || row->ns.median == 0) return false;
+  double above_bytes = level > 0 ? cache_bytes(machine, level - 1) : 0;
+  return above_bytes < row->setup.bytes && row->setup.bytes <= cache_bytes(machine, level);
+}
+
+/* Over the rows that show this level, or an even spread of them. NAN if there are none. */
 static double error_over_rows(const Results *calibration, const Rig *rig, int level,
                               int64_t *budget) {
-  double above_bytes = level > 0 ? cache_bytes(&rig->machine, level - 1) : 0;
-  double size_bytes = cache_bytes(&rig->machine, level);
-  double error = 0;
-  int rows = 0;
-  for (size_t i = 0; i < calibration->count && rows < MOST_ROWS; i++) {
-    const Measurement *row = &calibration->measurements[i];
-    if (row->setup.experiment != EXPERIMENT_IDLE_SOLO || row->ns.median == 0) continue;
-    if (row->setup.bytes <= above_bytes || row->setup.bytes > size_bytes) continue;
-    error += fabs(experiment_ns(rig, row->setup, budget) / row->ns.median - 1);
-    rows++;
+  const Measurement **rows = allocate(calibration->count, sizeof(Measurement *));
+  size_t count = 0;
+  for (size_t i = 0; i < calibration->count; i++) {
+    if (!shows_level(&calibration->measurements[i], &rig->machine, level)) continue;
+    rows[count] = &calibration->measurements[i];
+    count++;
   }
-  return rows > 0 ? error : NAN;
+
+  double error = count > 0 ? 0 : NAN;
+  size_t taken = MIN(count, (size_t)MOST_ROWS);
+  for (size_t i = 0; i < taken; i++) {
+    const Measurement *row = rows[i * count / taken];
+    error += fabs(experiment_ns(rig, row->setup, budget) / row->ns.median - 1);
+  }
+  free(rows);
+  return error;
 }
 
 static void set_loss(Machine *machine, int level, double bytes) {

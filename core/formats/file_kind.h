@@ -12,7 +12,7 @@ typedef enum {
   FILE_RESULTS, /* It says that it is, though it may be damaged. So may a scenario. */
   FILE_SCENARIO,
   FILE_TOOL_OUTPUT, /* Only ever wanted. It takes core/explain to recognise it. */
-  FILE_TRACE, /* Likewise, and it takes core/formats/trace.h. */
+  FILE_TRACE,       /* Likewise, and it takes core/formats/trace.h. */
   FILE_PICTURE,
   FILE_PDF,
   FILE_OFFICE,

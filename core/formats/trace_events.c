@@ -96,8 +96,9 @@ void trace_events_add(void *trace_events, const Timeline *piece, bool is_last) {
   for (int task = 0; task < piece->task_count; task++)
     quoted_names[task] = as_json_string(piece->labels[task].name);
 
+  if (!events->started)
+    for (int core = 0; core < piece->core_count; core++) add_track_name(&events->text, core);
   for (int core = 0; core < piece->core_count; core++) {
-    if (!events->started) add_track_name(&events->text, core);
     size_t count = piece->cores[core].count;
     size_t ended = is_last || count == 0 ? count : count - 1;
     add_slices(events, piece, core, ended, quoted_names);

@@ -241,10 +241,27 @@ static char *drawn(Run *run, Time from, Time to) {
   return text;
 }
 
+static int compare_lines(const void *a, const void *b) {
+  return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+/* The events in sorted order: a long run's come piece by piece, and a short run's core by core. */
 static char *exported(Run *run) {
   TraceEvents events = {0};
   recording_stream(run, trace_events_add, &events);
-  return text_take(&events.text);
+  char *text = text_take(&events.text);
+  char **lines = NULL;
+  size_t count = 0;
+  for (char *line = strtok(text, "\n"); line; line = strtok(NULL, "\n")) {
+    line[strlen(line) - 1] = '\0'; /* The comma, or the closing bracket. */
+    APPEND(lines, count, line);
+  }
+  if (lines) qsort(lines, count, sizeof *lines, compare_lines);
+  Text sorted = {0};
+  for (size_t i = 0; i < count; i++) text_add(&sorted, "%s\n", lines[i]);
+  free(lines);
+  free(text);
+  return text_take(&sorted);
 }
 
 static uint64_t thinning_loses_no_detail(Case *test) {
