@@ -1,7 +1,7 @@
 /* A results file is refused, or can be fitted, predicted, exported and put in a class. */
 #include "core/analysis/class.h"
 #include "core/analysis/comparison.h"
-#include "core/hardware/machine.h"
+#include "core/formats/machine_file.h"
 #include <assert.h>
 #include <math.h>
 

@@ -29,7 +29,7 @@ static void step_about(Scene *scene, uint64_t *random) {
     cJSON_Delete(scene_frame(scene, position, &error));
     assert(scene_next_switch(scene, position) <= last);
     scene_step_in(scene, position, (grain + 1) % grains);
-    scene_step_at(scene, run->elapsed / 3, grain);
+    scene_step_near(scene, grain, run->elapsed / 3, run->elapsed / 100);
     Text caption = {0};
     scene_caption(scene, (Position){grain, random_next(random) % 2 * last}, &caption, &error);
     free(caption.data);
