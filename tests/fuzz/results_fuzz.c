@@ -19,8 +19,10 @@ static void check_predictions(Comparison *comparison) {
   cJSON_Delete(whole);
   size_t count;
   const Point *points = comparison_points(comparison, &count);
-  for (const Point *point = points; point < points + count; point++)
-    assert(point->state == POINT_PREDICTED ? point->predicted_ns >= 0 : isnan(point->predicted_ns));
+  for (size_t i = 0; i < count; i++) {
+    double ns = points[i].predicted_ns;
+    assert(points[i].state == POINT_PREDICTED ? ns >= 0 : isnan(ns));
+  }
   if (count && points->accesses < 1e5) cJSON_Delete(comparison_ledger(comparison, 0));
 }
 
