@@ -30,6 +30,7 @@ static void catch_signals(void) {
   if (signal(SIGHUP, SIG_IGN) != SIG_IGN)
     sigaction(SIGHUP, &action, NULL); /* Unless under nohup. */
   signal(SIGXFSZ, SIG_IGN);           /* A limit on file size is then an error like a full disk. */
+  signal(SIGPIPE, SIG_IGN);           /* The run outlives whatever was reading its progress. */
   signal(SIGCHLD, SIG_DFL);
 }
 

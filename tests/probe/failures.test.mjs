@@ -140,6 +140,14 @@ test("running out of pipes is reported", () => {
   assertUntouched(cwd);
 });
 
+test("a closed standard error costs no results", async () => {
+  const cwd = scratch();
+  const run = spawn(binary, brief, { cwd, stdio: ["ignore", "ignore", "pipe"] });
+  run.stderr.destroy();
+  assert.deepEqual(await once(run, "close"), [0, null]);
+  valid(readJson(cwd, "switchlab-results.json"));
+});
+
 test("runs without -o each get a new file, even at the same time", async () => {
   const cwd = scratch();
   fs.writeFileSync(join(cwd, "switchlab-results.json"), "earlier");
