@@ -12,7 +12,7 @@ export const story: Record<string, Chapter> = {
   switch: {
     title: "What does a switch cost?",
     about:
-      "Two tasks pass a byte back and forth on one core. A switch is half a round trip, less the write and the read that it also holds. Between two cores nothing is switched: the time goes into waking an idle core.",
+      "Two tasks pass a byte back and forth on one core. A switch is half a round trip, less the write and the read that it also holds. Between two cores, each side switches to and from its idle task, and the time also holds waking an idle core.",
     scene: "kinds",
   },
   pingpong: {
