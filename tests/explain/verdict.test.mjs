@@ -171,3 +171,10 @@ for (const [layout, groups, file] of [
     const inFolder = command.replace(/ \/(sys|proc)\//g, " $1/");
     assert.equal(execFileSync("sh", ["-c", inFolder], { cwd: folder, encoding: "utf8" }), "found");
   });
+
+test("a program that waits often but stays busy is not sent to its waits alone", () => {
+  const advice = (user) =>
+    explain(gnuTime({ voluntary: 800, involuntary: 20, user })).findings[0].text;
+  assert.match(advice(10), /look at what it computes/);
+  assert.doesNotMatch(advice(1), /computes/);
+});

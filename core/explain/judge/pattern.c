@@ -24,11 +24,14 @@ static void add_blocking(Judge *judge, const Evidence *tasks, double voluntary_s
                      .link = SCENE("counters")};
 
   if (isnan(tasks->switches_per_s)) finding.title = "Most switches are waits";
+  const char *next = "If it is slow, ask what it waits for.";
+  if (tasks->cores_used > 0 && !gets_part_of_a_core(tasks))
+    next = "It is on a CPU for most of the time all the same. If it is slow, look at what it "
+           "computes as well as what it waits for.";
   add_finding(judge, finding,
               "%s of the switches were voluntary: a thread had to wait for input, a timer or a "
-              "lock, and gave the CPU away. That is how waiting should work. If it is slow, ask "
-              "what it waits for.",
-              PERCENT(voluntary_share));
+              "lock, and gave the CPU away. That is how waiting should work. %s",
+              PERCENT(voluntary_share), next);
 }
 
 /* Eight busy threads on two cores use two whole cores, just as two threads do. Only the wait tells
