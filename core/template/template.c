@@ -160,12 +160,3 @@ bool template_fill(const cJSON *json, const Scope *scope, const char *kept, cJSO
   arena_free(&arena);
   return ok;
 }
-
-bool template_text(const cJSON *json, const Scope *scope, const char *joint, Text *text,
-                   Error *error) {
-  cJSON *filled;
-  if (!template_fill(json, scope, NULL, &filled, error)) return false;
-  text_add_joined(text, filled, joint);
-  cJSON_Delete(filled);
-  return true;
-}

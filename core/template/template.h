@@ -48,8 +48,6 @@ void text_add_joined(Text *text, const cJSON *filled, const char *joint);
 /* Parsing and filling in one call, for a template that is filled only once. */
 bool template_fill(const cJSON *json, const Scope *scope, const char *kept, cJSON **filled,
                    Error *error);
-bool template_text(const cJSON *json, const Scope *scope, const char *joint, Text *text,
-                   Error *error);
 
 /* A place that lasts as long as the arena does. */
 const FilePlace *template_place(const FilePlace *outer, const char *key, int index, Arena *arena);
