@@ -170,14 +170,16 @@ export class Shelf<T> {
   }
 }
 
-/** The names under which this tab has kept work, newest first. A duplicated tab gets a copy of
- * sessionStorage and must not write over its twin, so only a reload goes on under the same name. */
+/** The names under which this tab has kept work, newest first. They are in the window's own name,
+ * since Chromium now and then loses sessionStorage when it reloads a page from disk. A duplicated
+ * tab must not write over its twin, so only a reload goes on under the same name. */
 function nameThisTab(): string[] {
-  const key = `${PREFIX}tab`;
-  const names = unlessRefused(() => sessionStorage.getItem(key))?.split(" ") ?? [];
+  const mark = `${PREFIX}tab`;
+  const [first, ...rest] = window.name.split(" ");
+  const names = first === mark ? rest : [];
   const [arrival] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
   if (names.length === 0 || arrival?.type !== "reload") names.unshift(String(Math.random()));
-  unlessRefused(() => sessionStorage.setItem(key, names.slice(0, MAX_TABS).join(" ")));
+  window.name = [mark, ...names.slice(0, MAX_TABS)].join(" ");
   return names;
 }
 
@@ -208,8 +210,11 @@ export async function keepWork<T>(name: string, store: Store<T>): Promise<void> 
   store.subscribe(keep);
 }
 
-/** The address may hold work too, such as a scenario, so only its section stays. */
+/** Every tab clears the settings, since one that it has just made may not have reached the others.
+ * The address may hold work too, such as a scenario, so only its section stays. */
 function startAfresh() {
+  const keys = unlessRefused(() => Object.keys(localStorage)) ?? [];
+  for (const key of keys) if (key.startsWith(PREFIX)) localStorage.removeItem(key);
   history.replaceState(null, "", location.href.replace(/(#[^?]*)\?.*/, "$1"));
   location.reload();
 }
@@ -218,8 +223,6 @@ hear((news) => news.forgotten && startAfresh());
 
 export async function forgetEverything(): Promise<void> {
   await transact("readwrite", (table) => table.clear()).catch(() => {});
-  const keys = unlessRefused(() => Object.keys(localStorage)) ?? [];
-  for (const key of keys) if (key.startsWith(PREFIX)) localStorage.removeItem(key);
   tell({ forgotten: true });
   startAfresh();
 }
