@@ -77,7 +77,7 @@ export class Recording {
     const frame = await this.handle.call<Frame>("scene_frame", { grain, step });
     const state = frame.variants[outline.selected];
     const view = state?.views.find((asked) => asked.view === "timeline");
-    if (!state || !view) return { outline, frame };
+    if (!state || !view) return { shows: "run", outline, frame };
     const whole = longestRun(outline);
     const span = Math.min(whole, Math.max(1, (view.window_ns || whole) / 2 ** zoom));
     const from_ns = Math.min(Math.floor(state.cursor_ns / (0.8 * span)) * 0.8 * span, whole - span);
@@ -91,7 +91,7 @@ export class Recording {
           columns: COLUMNS,
         }),
       };
-    return { outline, frame, timelines: await this.timelines.value };
+    return { shows: "run", outline, frame, timelines: await this.timelines.value };
   }
 
   /** The step nearest to a time, in another grain if this one has none within the tolerance. */

@@ -90,6 +90,28 @@ export const palettes: Record<Scheme, Palette> = {
   }),
 };
 
+const [BLACK, WHITE] = ["#000000", "#ffffff"];
+
+/** Black and white, for a photocopier. Tasks are told apart by their letters, and by a few greys. */
+export const printPalette: Palette = {
+  scheme: "light",
+  ink: BLACK,
+  muted: "#333333",
+  faint: "#808080",
+  rule: "#a0a0a0",
+  paper: WHITE,
+  panel: "#f4f4f4",
+  accent: BLACK,
+  good: BLACK,
+  bad: BLACK,
+  tasks: ["#d0d0d0", "#989898", "#e4e4e4", "#b4b4b4"].map((fill) => ({
+    fill,
+    tint: mix(WHITE, fill, 0.4),
+    text: BLACK,
+    onFill: BLACK,
+  })),
+};
+
 /** Task colours repeat after the tenth. */
 export const taskColor = (palette: Palette, task: number) =>
   palette.tasks[task % palette.tasks.length] as TaskColor;

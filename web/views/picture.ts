@@ -34,7 +34,7 @@ const views = {
 export const viewNames = Object.keys(views);
 
 function drawView(
-  { outline, frame, timelines }: Shot,
+  { shows, outline, frame, timelines }: Shot,
   index: number,
   width: number,
   palette: Palette,
@@ -54,6 +54,7 @@ function drawView(
   const canvas: Canvas = {
     width,
     palette,
+    shows,
     outline,
     selected,
     variants: variants.filter((variant) => variant.view?.view === view),

@@ -15,7 +15,7 @@ import {
 import type { Marks, View } from "./view.ts";
 
 export const samples: View = (canvas) => {
-  const { palette } = canvas;
+  const { palette, shows } = canvas;
   const barColor = mix(palette.paper, taskColor(palette, 0).fill, 0.55);
   // A few slow samples would flatten the rest, so the scale stops short and marks what it cuts.
   const tallest = Math.max(1, ...canvas.variants.flatMap(({ history }) => history.samples_ns));
@@ -24,9 +24,11 @@ export const samples: View = (canvas) => {
   );
   const max = Math.min(1.25 * tallest, Math.max(1, ...typical));
   return eachVariant(canvas, 340, ({ state, history }, width) => {
-    const { samples_ns, samples_per_bar } = history;
+    const { samples_per_bar } = history;
+    const taken = Math.ceil(state.samples.count / samples_per_bar);
+    const samples_ns = shows === "run" ? history.samples_ns : history.samples_ns.slice(0, taken);
     const plot = { x: 52, y: 12, w: width - 56, h: 110 };
-    const pitch = plot.w / Math.max(samples_ns.length, 1);
+    const pitch = plot.w / Math.max(history.samples_ns.length, 1);
     const level = (ns: number) => plot.y + plot.h * (1 - Math.min(ns / max, 1));
     const bars = samples_ns.map((ns, index) =>
       boxPath({
@@ -37,7 +39,6 @@ export const samples: View = (canvas) => {
       }),
     );
     const { median_ns, mean_ns } = state.samples;
-    const taken = Math.ceil(state.samples.count / samples_per_bar);
     const rule = (ns: number, color: string, dashed: boolean) =>
       line(plot.x, level(ns), width, level(ns), color, { width: 1.5, dashed });
     const tell = (x: number) => {

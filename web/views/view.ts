@@ -24,8 +24,13 @@ export interface Tip extends Box {
   time?: (x: number) => number;
 }
 
+/** How much of the run a picture may give away: all of it, what has happened up to this step, or
+ * only what the question gives, with empty places for the rest. */
+export type Shows = "run" | "past" | "blank";
+
 /** Everything that one picture is drawn from. */
 export interface Shot {
+  shows: Shows;
   outline: Outline;
   frame: Frame;
   timelines?: Timeline[] | undefined;
@@ -45,6 +50,7 @@ export interface Variant<Asked = ViewState> {
 export interface Canvas<Asked = ViewState> {
   width: number;
   palette: Palette;
+  shows: Shows;
   outline: Outline;
   variants: Variant<Asked>[];
   selected: Variant<Asked>;

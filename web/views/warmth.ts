@@ -31,7 +31,7 @@ function layOut(batches: Batch[], plot: Box) {
 }
 
 export const warmth: View = (canvas) => {
-  const { palette } = canvas;
+  const { palette, shows } = canvas;
   const max =
     1.05 *
     Math.max(
@@ -43,6 +43,7 @@ export const warmth: View = (canvas) => {
     const floor = plot.y + plot.h;
     const columns = layOut(batches, plot);
     const hasBegun = (batch: Batch) => batch.first <= state.totals.batches;
+    const isShown = (batch: Batch) => shows === "run" || hasBegun(batch);
     const layers = new Map<string, string>();
     const turns: Marks[] = [];
     const moves = batches.some(({ core }) => core !== batches[0]?.core);
@@ -59,8 +60,10 @@ export const warmth: View = (canvas) => {
         };
         layers.set(color, (layers.get(color) ?? "") + boxPath(box));
       };
-      bar(hasBegun(batch) ? mix(palette.paper, fill, 0.35) : palette.panel, 0, batch.solo_ns);
-      bar(hasBegun(batch) ? fill : palette.rule, batch.solo_ns, batch.ns);
+      if (isShown(batch)) {
+        bar(hasBegun(batch) ? mix(palette.paper, fill, 0.35) : palette.panel, 0, batch.solo_ns);
+        bar(hasBegun(batch) ? fill : palette.rule, batch.solo_ns, batch.ns);
+      }
       const next = batches[index + 1];
       if (next?.task === batch.task && next.core === batch.core) return;
       const middle = (from + right) / 2;
@@ -92,10 +95,8 @@ export const warmth: View = (canvas) => {
       ];
     const tell = (at: number) => {
       const batch = columns.find(({ right }) => at < right)?.batch;
-      return (
-        batch &&
-        `${state.tasks[batch.task]?.name ?? "Other tasks"}: ${count(batch.accesses)} accesses at ${time(batch.ns)} each. Alone they take ${time(batch.solo_ns)}.`
-      );
+      if (!batch || !isShown(batch)) return undefined;
+      return `${state.tasks[batch.task]?.name ?? "Other tasks"}: ${count(batch.accesses)} accesses at ${time(batch.ns)} each. Alone they take ${time(batch.solo_ns)}.`;
     };
     return {
       height: floor + 26,
