@@ -35,11 +35,11 @@ static const char *process_name(const Sim *sim, SpaceId space) {
   return owner_name(sim, space, space_owner(sim, space));
 }
 
-/* Accesses, mispredictions or dropped entries. How many accesses one event makes depends on where
- * the run was resumed, so they are told one at a time. */
+/* Accesses, mispredictions, dropped entries or woken tasks. How many accesses one event makes
+ * depends on where the run was resumed, so they are told one at a time. */
 static int count_in_event(const Sim *sim) {
   if (sim->engine.event.types & ON_ACCESS) return 1;
-  return sim->event.mispredictions + sim->kernel.event.tlb_dropped;
+  return sim->event.mispredictions + sim->kernel.event.tlb_dropped + sim->kernel.event.woken;
 }
 
 /* A task that starts blocked, or with values in its registers, ran before the scenario begins. */

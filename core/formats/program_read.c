@@ -121,6 +121,7 @@ static bool read_arguments(Reader *reader, Op *op) {
   case OP_REPLY: return read_optional_count(reader, &op->amount);
   case OP_LOCK:
   case OP_UNLOCK: return read_channel(reader, true, &op->target);
+  case OP_BROADCAST: return read_channel(reader, false, &op->target);
   case OP_READ:
   case OP_WRITE:
   case OP_WAIT:

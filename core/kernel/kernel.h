@@ -46,6 +46,7 @@ typedef struct {
   bool voluntary;
   TagChange tag_change;
   int tlb_flushes, tlb_dropped, pages_touched;
+  int woken; /* By a broadcast. */
 } KernelEvent;
 
 typedef struct {

@@ -32,6 +32,7 @@ static Cost cost_of_call(OpKind kind) {
   case OP_WRITE: return COST_PIPE;
   case OP_WAIT:
   case OP_SIGNAL:
+  case OP_BROADCAST:
   case OP_LOCK:
   case OP_UNLOCK: return COST_FUTEX;
   default: return COST_SYSCALL;
@@ -53,6 +54,7 @@ void handle_syscall(Kernel *kernel, Core *core) {
   case OP_WAIT: pipe_read(kernel, core, &kernel->channels[op->target], op->amount); break;
   case OP_WRITE:
   case OP_SIGNAL: pipe_write(kernel, core, &kernel->channels[op->target], op->amount); break;
+  case OP_BROADCAST: pipe_broadcast(kernel, core, &kernel->channels[op->target]); break;
   case OP_LOCK: futex_wait(kernel, core, &kernel->channels[op->target]); break;
   case OP_UNLOCK: futex_wake(kernel, core, &kernel->channels[op->target]); break;
   case OP_SLEEP: sys_sleep(kernel, core, call.sleep_time); break;

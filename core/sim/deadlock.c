@@ -15,7 +15,9 @@ static bool waits_on_channel(const Task *task) {
          task->saved.call.op->kind != OP_SLEEP;
 }
 
-static bool writes_to_pipe(const Op *op) { return op->kind == OP_WRITE || op->kind == OP_SIGNAL; }
+static bool writes_to_pipe(const Op *op) {
+  return op->kind == OP_WRITE || op->kind == OP_SIGNAL || op->kind == OP_BROADCAST;
+}
 
 /* The search */
 

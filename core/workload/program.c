@@ -3,15 +3,20 @@
 #include <math.h>
 
 const char *const op_names[] = {
-    [OP_LOAD] = "load",     [OP_SQUARE] = "square",   [OP_ADD] = "add",
-    [OP_MUL] = "mul",       [OP_COMPUTE] = "compute", [OP_BRANCH] = "branch",
-    [OP_SWEEP] = "sweep",   [OP_TOUCH] = "touch",     [OP_TRACE] = "trace",
-    [OP_START] = "start",   [OP_STOP] = "stop",       [OP_REPLY] = "reply",
-    [OP_REPEAT] = "repeat", [OP_FOREVER] = "forever", [OP_LOCK] = "lock",
-    [OP_UNLOCK] = "unlock", [OP_SYSCALL] = "syscall", [OP_READ] = "read",
-    [OP_WRITE] = "write",   [OP_WAIT] = "wait",       [OP_SIGNAL] = "signal",
-    [OP_SLEEP] = "sleep",   [OP_YIELD] = "yield",     [OP_MIGRATE] = "migrate",
-    [OP_FLUSH] = "flush",   [OP_EXIT] = "exit",       [OP_AGAIN] = NULL,
+    [OP_LOAD] = "load",       [OP_SQUARE] = "square",
+    [OP_ADD] = "add",         [OP_MUL] = "mul",
+    [OP_COMPUTE] = "compute", [OP_BRANCH] = "branch",
+    [OP_SWEEP] = "sweep",     [OP_TOUCH] = "touch",
+    [OP_TRACE] = "trace",     [OP_START] = "start",
+    [OP_STOP] = "stop",       [OP_REPLY] = "reply",
+    [OP_REPEAT] = "repeat",   [OP_FOREVER] = "forever",
+    [OP_LOCK] = "lock",       [OP_UNLOCK] = "unlock",
+    [OP_SYSCALL] = "syscall", [OP_READ] = "read",
+    [OP_WRITE] = "write",     [OP_WAIT] = "wait",
+    [OP_SIGNAL] = "signal",   [OP_BROADCAST] = "broadcast",
+    [OP_SLEEP] = "sleep",     [OP_YIELD] = "yield",
+    [OP_MIGRATE] = "migrate", [OP_FLUSH] = "flush",
+    [OP_EXIT] = "exit",       [OP_AGAIN] = NULL,
 };
 
 const char *const pattern_names[] = {[PATTERN_SEQUENTIAL] = "sequential",
@@ -26,7 +31,8 @@ bool op_uses_channel(const Op *op) {
   case OP_READ:
   case OP_WRITE:
   case OP_WAIT:
-  case OP_SIGNAL: return true;
+  case OP_SIGNAL:
+  case OP_BROADCAST: return true;
   default: return false;
   }
 }

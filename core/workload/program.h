@@ -27,6 +27,7 @@ typedef enum {
   OP_WRITE,
   OP_WAIT,
   OP_SIGNAL,
+  OP_BROADCAST,
   OP_SLEEP,
   OP_YIELD,
   OP_MIGRATE,

@@ -117,7 +117,8 @@ TEST(a_written_program_reads_back_the_same) {
   check_round_trip("load -5, square, add, mul, branch 3, migrate 0, flush, syscall, exit, yield");
   check_round_trip("compute 1.234ns, compute 0, sleep 2ms random, start, stop, reply, reply 3");
   check_round_trip("forever (repeat 2 (repeat 9 (sweep 4K random write shared)), touch 3 chase)");
-  check_round_trip("repeat 4 (lock m, write a 2, read a, unlock m), signal b, wait b 7");
+  check_round_trip(
+      "repeat 4 (lock m, write a 2, read a, unlock m), signal b, wait b 7, broadcast b");
 }
 
 TEST(a_program_has_a_limit) {
