@@ -1,5 +1,6 @@
 /* switchlab run: a scene, or a scenario file, in the terminal. */
 #include "cli/command.h"
+#include "cli/scene_file.h"
 #include "core/describe/describe.h"
 #include "core/formats/trace_events.h"
 #include "core/scene/frame.h"
@@ -9,7 +10,6 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <string.h>
-#include <unistd.h>
 
 extern const Command run_command;
 
@@ -31,19 +31,6 @@ static int list_scenes(void) {
   }
   cJSON_Delete(names);
   return EXIT_USAGE;
-}
-
-static bool looks_like_file(const char *name) {
-  return strpbrk(name, "./") || strcmp(name, "-") == 0 || access(name, F_OK) == 0;
-}
-
-static cJSON *load(const char *name, Error *error) {
-  cJSON *json = scene_built_in(name, error);
-  Text text;
-  if (json || !looks_like_file(name) || !read_file(name, &text, error)) return json;
-  json = scene_parse(text.data, text.length, error);
-  free(text.data);
-  return json;
 }
 
 /* `machine=FILE` is read here, since the core opens no files. */
@@ -133,11 +120,6 @@ static void print_trace(Run *run) {
   free(events.text.data);
 }
 
-static void print_warnings(const Scene *scene) {
-  for (size_t i = 0; i < scene->warnings.count; i++)
-    print_safely(stderr, "switchlab: warning: %s\n", scene->warnings.messages[i]);
-}
-
 static bool print_report(Scene *scene, const Options *options, Error *error) {
   const Run *run = scene_selected_run(scene);
   cJSON *report = scene_report(scene, error), *state;
@@ -170,7 +152,7 @@ static bool run_scene(Scene *scene, const Options *options, Error *error) {
   }
   while (!scene->done)
     if (!scene_advance(scene, UINT64_MAX, error)) return false;
-  print_warnings(scene);
+  print_warnings(&scene->warnings);
   if (!options->trace) return print_report(scene, options, error);
   print_trace(scene_selected_run(scene));
   return true;
@@ -178,7 +160,7 @@ static bool run_scene(Scene *scene, const Options *options, Error *error) {
 
 static int run_named(const char *name, const Options *options) {
   Error error;
-  cJSON *json = load(name, &error);
+  cJSON *json = load_scene(name, &error);
   Scene *scene = NULL;
   if (json && options->source)
     print_json(json);
@@ -199,12 +181,8 @@ static int read_options(int argc, char **argv, Options *options) {
       {"knobs", no_argument, NULL, 'k'},       {0}};
   for (int option; (option = getopt_long(argc, argv, "", known, NULL)) != -1;) {
     if (option == '?') return report_usage(&run_command, NULL);
-    if (option == 's') {
-      char *equals = strchr(optarg, '=');
-      if (!equals) return report_usage(&run_command, "--set needs KNOB=VALUE, not \"%s\"", optarg);
-      *equals = '\0';
-      json_set(options->settings, optarg, cJSON_CreateString(equals + 1));
-    }
+    if (option == 's' && !add_setting(options->settings, optarg))
+      return report_usage(&run_command, "--set needs KNOB=VALUE, not \"%s\"", optarg);
     if (option == 'g') options->grain = optarg;
     options->steps |= option == 'p' || option == 'g';
     options->json |= option == 'j';
