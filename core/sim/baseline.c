@@ -1,11 +1,15 @@
 #include "core/sim/baseline.h"
 
+#include "core/sim/placement.h"
 #include "core/util/text.h"
 
-enum { MARKS_PER_PASS = 512, MAX_SOLO_SWEEPS = 1024 };
+/* Many tasks can each need a solo run of one program. Past this many sweeps, they get fewer marks.
+ */
+enum { MAX_SOLO_SWEEPS = 1024, MARKS_PER_PASS = 512, FEWER_MARKS_PER_PASS = 16 };
 
 typedef struct Solo {
-  int task;            /* The first that has this program. */
+  int task;            /* On whose pages it runs. */
+  bool harmless;       /* Where they lie makes no difference. */
   Baseline *baselines; /* By operation. */
 } Solo;
 
@@ -67,14 +71,6 @@ static bool same_accesses(const Program *a, const Program *b) {
   return true;
 }
 
-static Baseline new_baseline(const Op *op, Arena *arena) {
-  Baseline baseline = {.stride = 1};
-  while (baseline.stride * MARKS_PER_PASS < op->amount) baseline.stride *= 2;
-  size_t marks = (size_t)(op->amount / baseline.stride) + 2; /* With one at each end. */
-  baseline.marks = arena_allocate(arena, marks, sizeof *baseline.marks);
-  return baseline;
-}
-
 /* A solo run goes round each loop only as often as it takes to see SOLO_PASSES passes. */
 static double solo_accesses(const Program *program) {
   double laps[MAX_LOOP_DEPTH + 2] = {1}; /* By depth. */
@@ -88,37 +84,94 @@ static double solo_accesses(const Program *program) {
   return accesses;
 }
 
-static void add_solo(Baselines *baselines, const Program *program, int task) {
-  Solo solo = {task, arena_allocate(&baselines->arena, program->count, sizeof(Baseline))};
-  for (size_t pc = 0; pc < program->count; pc++) {
-    if (!op_uses_memory(&program->ops[pc])) continue;
-    solo.baselines[pc] = new_baseline(&program->ops[pc], &baselines->arena);
-    baselines->sweeps++;
-  }
-  APPEND(baselines->solos, baselines->count, solo);
+static size_t count_sweeps(const Program *program) {
+  size_t sweeps = 0;
+  for (size_t pc = 0; pc < program->count; pc++)
+    if (op_uses_memory(&program->ops[pc])) sweeps++;
+  return sweeps;
 }
 
-bool baselines_plan(Baselines *baselines, const Scenario *scenario, int task, uint64_t setup_work,
-                    const Baseline **planned, Error *error) {
-  const TaskSpec *tasks = scenario->workload.tasks;
-  const Program *program = &tasks[task].program;
-  *planned = NULL;
-  if (!program_uses_memory(program)) return true;
-  for (size_t i = 0; i < baselines->count; i++) {
-    *planned = baselines->solos[i].baselines;
-    if (same_accesses(&tasks[baselines->solos[i].task].program, program)) return true;
-  }
+static double solo_work(const Scenario *scenario, const Program *program, uint64_t setup_work) {
+  return (double)setup_work + solo_accesses(program) * (double)meter_new(scenario).access_work;
+}
 
-  add_solo(baselines, program, task);
-  *planned = baselines->solos[baselines->count - 1].baselines;
-  baselines->work += (double)setup_work;
-  baselines->work += solo_accesses(program) * (double)meter_new(scenario).access_work;
-  if (baselines->sweeps > MAX_SOLO_SWEEPS)
-    return fail(error, "the programs have more than %d different sweeps", MAX_SOLO_SWEEPS);
-  if (baselines->work > MAX_ACCESSES)
-    return fail(error, "too much work: running each program alone would take more than %s accesses",
-                format_number(MAX_ACCESSES).text);
+static bool check_work(double work, Error *error) {
+  if (work <= MAX_ACCESSES) return true;
+  return fail(error, "too much work: running each task alone would take more than %s accesses",
+              format_number(MAX_ACCESSES).text);
+}
+
+/* The distinct programs that have been met so far. */
+typedef struct {
+  int first_tasks[MAX_SOLO_SWEEPS + 1];
+  size_t count, sweeps;
+  double work;
+} Programs;
+
+static int first_task_like(const Programs *programs, const TaskSpec *tasks, int task) {
+  for (size_t i = 0; i < programs->count; i++) {
+    int first = programs->first_tasks[i];
+    if (same_accesses(&tasks[first].program, &tasks[task].program)) return first;
+  }
+  return task;
+}
+
+bool baselines_plan(Baselines *baselines, const Scenario *scenario, uint64_t setup_work,
+                    Error *error) {
+  const Workload *workload = &scenario->workload;
+  size_t tasks_and_idle_tasks = workload->task_count + (size_t)scenario->cores;
+  Arena *arena = &baselines->arena;
+  baselines->by_task = arena_allocate(arena, tasks_and_idle_tasks, sizeof(TaskBaselines));
+  baselines->program_of = arena_allocate(arena, workload->task_count, sizeof(int));
+
+  Programs programs = {0};
+  for (int task = 0; task < (int)workload->task_count; task++) {
+    const Program *program = &workload->tasks[task].program;
+    if (!program_uses_memory(program)) continue;
+    baselines->by_task[task].pending = true;
+    baselines->program_of[task] = first_task_like(&programs, workload->tasks, task);
+    if (baselines->program_of[task] != task) continue;
+
+    programs.first_tasks[programs.count] = task;
+    programs.count++;
+    programs.sweeps += count_sweeps(program);
+    programs.work += solo_work(scenario, program, setup_work);
+    if (programs.sweeps > MAX_SOLO_SWEEPS)
+      return fail(error, "the programs have more than %d different sweeps", MAX_SOLO_SWEEPS);
+    if (!check_work(programs.work, error)) return false;
+  }
   return true;
+}
+
+/* Choosing a solo run */
+
+/* One that has been made and would come out the same for this one's task, or NULL. */
+static const Solo *find_equal_solo(const Baselines *baselines, const TaskSpec *tasks, Solo wanted) {
+  for (size_t i = 0; i < baselines->count; i++) {
+    const Solo *solo = &baselines->solos[i];
+    if (baselines->program_of[solo->task] != baselines->program_of[wanted.task]) continue;
+    if (solo->harmless && wanted.harmless) return solo;
+    if (placement_is_same(&tasks[solo->task], &tasks[wanted.task])) return solo;
+  }
+  return NULL;
+}
+
+static Baseline new_baseline(const Op *op, int64_t most_marks, Arena *arena) {
+  Baseline baseline = {.stride = 1};
+  while (baseline.stride * most_marks < op->amount) baseline.stride *= 2;
+  size_t marks = (size_t)(op->amount / baseline.stride) + 2; /* With one at each end. */
+  baseline.marks = arena_allocate(arena, marks, sizeof *baseline.marks);
+  return baseline;
+}
+
+static void add_solo(Baselines *baselines, const Program *program, Solo solo) {
+  baselines->sweeps += count_sweeps(program);
+  int marks = baselines->sweeps <= MAX_SOLO_SWEEPS ? MARKS_PER_PASS : FEWER_MARKS_PER_PASS;
+  solo.baselines = arena_allocate(&baselines->arena, program->count, sizeof(Baseline));
+  for (size_t pc = 0; pc < program->count; pc++)
+    if (op_uses_memory(&program->ops[pc]))
+      solo.baselines[pc] = new_baseline(&program->ops[pc], marks, &baselines->arena);
+  APPEND(baselines->solos, baselines->count, solo);
 }
 
 /* Running solo */
@@ -170,14 +223,10 @@ static void end_solo_pass(SoloRun *run, const Op *op) {
   run->pc++;
 }
 
-uint64_t baselines_advance(Baselines *baselines, const Scenario *scenario) {
-  Solo solo = baselines->solos[baselines->finished];
+/* Does a little of the latest solo run, and returns the work that it took. */
+static uint64_t continue_solo(Baselines *baselines, const Scenario *scenario) {
+  Solo solo = baselines->solos[baselines->count - 1];
   const Program *program = &scenario->workload.tasks[solo.task].program;
-  if (!baselines->running) {
-    baselines->running = start_solo(scenario, program);
-    return meter_setup_work(&baselines->running->arena);
-  }
-
   SoloRun *run = baselines->running;
   Meter meter = meter_new(scenario);
   const Op *op = program_next_op(program, &run->pc, &run->loops, SOLO_PASSES);
@@ -186,11 +235,37 @@ uint64_t baselines_advance(Baselines *baselines, const Scenario *scenario) {
     if (run->position == op->amount) end_solo_pass(run, op);
   } else if (op->kind == OP_EXIT) {
     stop_solo(baselines);
-    baselines->finished++;
+    baselines->by_task[solo.task] = (TaskBaselines){.by_op = solo.baselines};
   } else {
     run->pc++;
   }
   return meter_work(&meter) + EVENT_WORK;
+}
+
+bool baselines_advance(Baselines *baselines, const Scenario *scenario, const Memory *memory,
+                       int task, uint64_t *work, Error *error) {
+  if (baselines->running) {
+    *work += continue_solo(baselines, scenario);
+    return true;
+  }
+
+  const TaskSpec *tasks = scenario->workload.tasks;
+  Placement placement = placement_of(memory, &scenario->workload, &tasks[task]);
+  *work += placement.work + EVENT_WORK;
+  Solo solo = {.task = task, .harmless = placement.harmless};
+  const Solo *equal = find_equal_solo(baselines, tasks, solo);
+  if (equal) {
+    baselines->by_task[task] = (TaskBaselines){.by_op = equal->baselines};
+    return true;
+  }
+
+  const Program *program = &tasks[task].program;
+  add_solo(baselines, program, solo);
+  baselines->running = start_solo(scenario, program);
+  uint64_t setup_work = meter_setup_work(&baselines->running->arena);
+  *work += setup_work;
+  baselines->work += solo_work(scenario, program, setup_work);
+  return check_work(baselines->work, error);
 }
 
 void baselines_free(Baselines *baselines) {

@@ -1,9 +1,12 @@
 /* The baseline for refill: what each sweep costs when its program has the machine to itself.
  *
  * Not every miss is a switch's fault. A first pass misses anyway, and so does a working set that is
- * too large for the cache. So each distinct program first runs solo, on cold caches and with no
+ * too large for the cache. So each task also runs solo, on its own pages, with cold caches and no
  * kernel, making its memory accesses and nothing else. Refill is then whatever a stretch of
- * accesses takes in company, beyond what the same stretch took solo. */
+ * accesses takes in company, beyond what the same stretch took solo.
+ *
+ * A task's solo run is made when it first gets a core. Tasks share one if it would come out the
+ * same for them all (placement.h). */
 #pragma once
 
 #include "core/sim/meter.h"
@@ -28,26 +31,32 @@ Refill baseline_refill(const Baseline *baseline, int pass, int64_t position, Spe
 /* What pass_advance needs in order to make one of a task's operations. */
 Pass pass_for(const Scenario *scenario, const TaskSpec *task, const Op *op);
 
+/* What a simulation needs to know of one task. */
+typedef struct {
+  bool pending;          /* The task must not run until its solo run has been made. */
+  const Baseline *by_op; /* NULL if the task uses no memory. */
+} TaskBaselines;
+
 /* The solo runs of a scenario. Start from {0}. */
 typedef struct {
-  struct Solo *solos; /* One for each distinct program. */
-  size_t count, finished;
+  TaskBaselines *by_task; /* The idle tasks are included. */
+  int *program_of;        /* By task: the first task whose program makes the same accesses. */
+  struct Solo *solos;
+  size_t count;
   size_t sweeps; /* In them all. */
-  double work;   /* That they will take. */
+  double work;   /* That they take. */
   struct SoloRun *running;
   Arena arena;
 } Baselines;
 
-/* Gives a task's baselines, by operation, or NULL if it uses no memory. They are filled in by
- * baselines_advance. Fails if that would be too much work. */
-bool baselines_plan(Baselines *baselines, const Scenario *scenario, int task, uint64_t setup_work,
-                    const Baseline **planned, Error *error);
+/* Marks each task that uses memory as pending. Fails if one solo run of each distinct program would
+ * already be too much work. */
+bool baselines_plan(Baselines *baselines, const Scenario *scenario, uint64_t setup_work,
+                    Error *error);
 
-/* Does a little more, and returns the work that it took. */
-uint64_t baselines_advance(Baselines *baselines, const Scenario *scenario);
-
-static inline bool baselines_done(const Baselines *baselines) {
-  return baselines->finished == baselines->count;
-}
+/* Does a little towards a pending task's baselines, and adds what that took to `work`. Call it
+ * until the task is no longer pending. `memory` is the simulation's, which says where pages lie. */
+bool baselines_advance(Baselines *baselines, const Scenario *scenario, const Memory *memory,
+                       int task, uint64_t *work, Error *error);
 
 void baselines_free(Baselines *baselines);

@@ -41,11 +41,8 @@ void run_free(Run *run) {
 
 static bool plan_baselines(Run *run, Error *error) {
   uint64_t setup_work = meter_setup_work(&run->arena);
-  for (int task = 0; task < (int)run->scenario->workload.task_count; task++) {
-    const Baseline **planned = &run->sim->users[task].sweep.baselines;
-    if (!baselines_plan(&run->baselines, run->scenario, task, setup_work, planned, error))
-      return false;
-  }
+  if (!baselines_plan(&run->baselines, run->scenario, setup_work, error)) return false;
+  run->sim->baselines = run->baselines.by_task;
   run->planned = true;
   return true;
 }
@@ -88,12 +85,22 @@ static bool simulate(Run *run, uint64_t budget, Error *error) {
   return true;
 }
 
+static bool make_baselines(Run *run, int task, uint64_t budget, uint64_t *spent, Error *error) {
+  while (*spent < budget && run->baselines.by_task[task].pending)
+    if (!baselines_advance(&run->baselines, run->scenario, &run->sim->memory, task, spent, error))
+      return false;
+  return true;
+}
+
 bool run_advance(Run *run, uint64_t budget, Error *error) {
   if (!run->planned && !plan_baselines(run, error)) return false;
   uint64_t spent = 0;
-  while (spent < budget && !baselines_done(&run->baselines))
-    spent += baselines_advance(&run->baselines, run->scenario);
   while (spent < budget && !run->done) {
+    int task = sim_awaited_task(run->sim);
+    if (task != NO_TASK) {
+      if (!make_baselines(run, task, budget, &spent, error)) return false;
+      continue;
+    }
     uint64_t before = run_work(run);
     if (!simulate(run, budget - spent, error)) return false;
     spent += run_work(run) - before;

@@ -4,8 +4,8 @@
  *   while (!run->done) run_advance(run, budget, &error);
  *   run_seek(run, grain, step), and then read run->sim
  *
- * Each distinct program first runs alone, which gives the ledger its baseline for refill. Then the
- * scenario runs once, leaving its history and snapshots. After that any step is a short replay. */
+ * The scenario runs once, leaving its history and snapshots. After that any step is a short replay.
+ * On the way, each task also runs alone, which gives the ledger its baseline for refill. */
 #pragma once
 
 #include "core/sim/snapshots.h"
@@ -29,7 +29,7 @@ typedef struct {
   Arena arena;
   Sim *sim;
   Baselines baselines;
-  bool planned; /* Every task has been given its baselines. */
+  bool planned; /* The solo runs have been planned. */
   uint64_t next_deadlock_check;
 
   History history;

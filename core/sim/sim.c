@@ -195,12 +195,24 @@ static void end_event(Sim *sim) {
   meter_event(&sim->meter, &sim->kernel);
 }
 
+static int task_without_baselines(const Sim *sim, Next next, Due due) {
+  if (next != NEXT_CORE || !sim->baselines) return NO_TASK;
+  int task = sim->kernel.cores[due.core].current->id;
+  return sim->baselines[task].pending ? task : NO_TASK;
+}
+
+int sim_awaited_task(const Sim *sim) {
+  Due due;
+  Next next = what_is_next(sim, &due);
+  return task_without_baselines(sim, next, due);
+}
+
 bool sim_advance(Sim *sim, Goal goal, Error *error) {
   while (!sim_finished(sim) && sim->steps.in_grain[goal.grain] < goal.step &&
          meter_work(&sim->meter) < goal.work) {
     Due due;
     Next next = what_is_next(sim, &due);
-    if (due.time > goal.time) break;
+    if (due.time > goal.time || task_without_baselines(sim, next, due) != NO_TASK) break;
     if (!make_event(sim, next, due, goal, error)) return false;
     end_event(sim);
     if (meter_is_past_limit(&sim->meter, sim->engine.now))

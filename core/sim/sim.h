@@ -16,8 +16,12 @@ typedef struct {
 } Goal;
 #define NO_GOAL ((Goal){.step = UINT64_MAX, .work = UINT64_MAX, .time = NEVER})
 
-/* Fails past a limit, or at a fault in a program. */
+/* Also stops before a task runs whose baselines are pending. Fails past a limit, or at a fault in a
+ * program. */
 bool sim_advance(Sim *sim, Goal goal, Error *error);
+
+/* The task that the simulation has stopped for, or NO_TASK if it can go on. */
+int sim_awaited_task(const Sim *sim);
 
 /* Brings every core to the same time and books what each was doing, so that the ledger adds up. */
 void sim_finish(Sim *sim, Ending ending);

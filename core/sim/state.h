@@ -11,11 +11,8 @@
 /* How far a task has got with an operation on memory. */
 typedef struct {
   int64_t position, passes_done;
-  Spent unbooked; /* The accesses since the last that the ledger knows of. */
-
-  /* By operation. */
-  const Baseline *baselines; /* NULL if the run does not tell refill from useful work. */
-  uint8_t *passes_seen;      /* Counts no further than the baseline does. */
+  Spent unbooked;       /* The accesses since the last that the ledger knows of. */
+  uint8_t *passes_seen; /* By operation. Counts no further than the baseline does. */
 } SweepProgress;
 
 /* The part of a task that the kernel never sees: what its program is in the middle of. */
@@ -72,7 +69,8 @@ typedef struct {
   Time next_interval;
   Meter meter;
   Skipper skipper;
-  History *history; /* Written to while it is set. */
+  const TaskBaselines *baselines; /* By task. NULL if refill is not told from useful work. */
+  History *history;               /* Written to while it is set. */
 } Sim;
 
 static inline bool sim_finished(const Sim *sim) { return sim->ending != END_NOT_YET; }

@@ -27,9 +27,10 @@ static bool is_still_solo(const Sim *sim, const Core *core) {
 
 static Refill refill_in(const Sim *sim, const Core *core, int64_t position, Spent spent) {
   const SweepProgress *sweep = &user_on(sim, core)->sweep;
-  if (!sweep->baselines || is_still_solo(sim, core)) return (Refill){0};
+  if (!sim->baselines || is_still_solo(sim, core)) return (Refill){0};
+  const Baseline *baselines = sim->baselines[core->current->id].by_op;
   int pc = core->cpu.registers.pc;
-  return baseline_refill(&sweep->baselines[pc], sweep->passes_seen[pc], position, spent);
+  return baseline_refill(&baselines[pc], sweep->passes_seen[pc], position, spent);
 }
 
 /* Books the time up to the core's clock. Refill is really spread through it, but is drawn first. */

@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { test } from "node:test";
 import { binary } from "../support/command.mjs";
 import { open } from "../support/core.mjs";
-import { assertAbove, assertNear, scenario, scenarioFile } from "../support/scenes.mjs";
+import { assertAbove, assertNear, scenario, scenarioFile, scene } from "../support/scenes.mjs";
 
 async function opened(request, fields) {
   const scene = await open("scene_open", request, fields && JSON.stringify(scenarioFile(fields)));
@@ -115,4 +115,14 @@ test("the chart of samples is spread over the whole run", async () => {
 test("refill's baseline does not depend on how the kernel counts a slice", () => {
   const tasks = [{ count: 3, program: "repeat 3 (load 1, add, sweep 8KiB)" }];
   assert.equal(scenario({ cores: 4, kernel: { instructions: 1 }, tasks }).refill_ns, 0);
+});
+
+test("a task's refill is measured on its own pages, even if another has the same program", () => {
+  const refill = (bytes) => scene("warmup", { "bytes-a": 8192, "bytes-b": bytes }).task.B.refill_ns;
+  assertNear(refill(8192), refill(8192 + 64), 0.1);
+});
+
+test("tasks that disturb nobody have no refill, wherever their pages lie", () => {
+  const tasks = [{ count: 4, program: "repeat 6 (sweep 768KiB chase)" }];
+  assert.equal(scenario({ cores: 4, override: { l3: null }, tasks }).refill_ns, 0);
 });
