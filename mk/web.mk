@@ -3,23 +3,31 @@ CJSON_SRC ?= build/source/cjson
 WEB_FILES := $(shell find web wasm -type f ! -name '*.[ch]') $(wildcard samples/*.json schemas/*.json) \
 	docs/lab.md examples/pingpong.c
 
-# Only the simulator's inner loops are worth their size at -O3.
+# The embeddable script must stay small, so code is optimised for size, and across files. The
+# simulator needs inlining, which emcc turns off at -Os. Only the loops that make a pass over memory
+# are worth their size at -O3.
 WASM_OPTIMIZE = -Oz
-HOT_FOLDERS := hardware replay sim kernel engine timeline
-$(foreach folder,$(HOT_FOLDERS),build/wasm/core/$(folder)/%.o): WASM_OPTIMIZE = -O3
-build/wasm/core/util/%.o: WASM_OPTIMIZE = -Os
-WASM_FLAGS = $(COMMON_FLAGS) -isystem $(CJSON_SRC) -msimd128 -mbulk-memory $(WASM_OPTIMIZE)
+WARM_FOLDERS := hardware replay sim kernel engine timeline util
+HOT_FILES := sim/pass sim/pass_runs hardware/fast/memory_run hardware/fast/flood \
+	hardware/fast/hierarchy_run
+$(foreach folder,$(WARM_FOLDERS),build/wasm/core/$(folder)/%.o): WASM_OPTIMIZE = -Os -finline-functions
+$(HOT_FILES:%=build/wasm/core/%.o): WASM_OPTIMIZE = -O3
+
+# Every browser that has SIMD has the rest. The page's library shares the core's stack pointer,
+# which is a mutable global.
+WASM_FEATURES := -msimd128 -mbulk-memory -mnontrapping-fptoint -msign-ext -mmutable-globals
+WASM_FLAGS = $(COMMON_FLAGS) -isystem $(CJSON_SRC) $(WASM_FEATURES) $(WASM_OPTIMIZE)
 
 build/source/cjson/cJSON.c:
 	@scripts/debian-source.sh cjson
 
-build/wasm/cJSON.o: $(CJSON_SRC)/cJSON.c
+build/wasm/cJSON.o: $(CJSON_SRC)/cJSON.c wasm/without_scanf.h
 	@mkdir -p $(@D)
-	@emcc -Os -c $< -o $@
+	@emcc -Os -finline-functions -flto $(WASM_FEATURES) -include wasm/without_scanf.h -c $< -o $@
 
 build/wasm/%.o: %.c | $(CJSON_SRC)/cJSON.c
 	@mkdir -p $(@D) && echo "emcc $<"
-	@emcc $(WASM_FLAGS) -MMD -MP -c $< -o $@
+	@emcc $(WASM_FLAGS) -flto -MMD -MP -c $< -o $@
 
 # What only the page calls is a shared library, so that the embeddable script need not carry it.
 WASM_SOURCES := $(CORE) $(filter-out wasm/format.c,$(filter wasm/%.c,$(C_FILES)))
@@ -32,27 +40,29 @@ build/wasm/page/%.o: %.c | $(CJSON_SRC)/cJSON.c
 
 build/page.wasm: $(patsubst %.c,build/wasm/page/%.o,$(filter $(PAGE_ONLY),$(WASM_SOURCES)))
 	@echo "link $@"
-	@emcc -Oz -msimd128 -mbulk-memory -sSIDE_MODULE=2 -sWASM_BIGINT $^ -o $@
-
-# The library shares the core's stack pointer, which one object must allow.
-build/wasm/wasm/bridge.o: WASM_FLAGS += -mmutable-globals
+	@emcc -Oz $(WASM_FEATURES) -sSIDE_MODULE=2 -sWASM_BIGINT $^ -o $@
 
 # No JavaScript glue: wasm/host.ts and wasm/library.ts are the whole loader.
 CORE_OBJECTS := $(patsubst %.c,build/wasm/%.o,$(filter-out $(PAGE_ONLY),$(WASM_SOURCES))) \
 	build/wasm/cJSON.o
 build/core.wasm: $(CORE_OBJECTS) build/page.wasm scripts/imports.mjs
 	@echo "link $@"
-	@emcc -Os -msimd128 -mbulk-memory --no-entry -sALLOW_MEMORY_GROWTH \
+	@emcc -Os $(WASM_FEATURES) --no-entry -sALLOW_MEMORY_GROWTH \
 	  -sALLOW_TABLE_GROWTH -sTOTAL_STACK=1MB -sMALLOC=emmalloc \
 	  $$(node scripts/imports.mjs build/page.wasm) $(CORE_OBJECTS) -o $@
 
 # The number formats alone, for the page's own thread. They allocate nothing.
 build/format.wasm: $(patsubst %.c,build/wasm/%.o,wasm/format.c $(filter core/util/%,$(CORE)))
 	@echo "link $@"
-	@emcc -Oz -msimd128 -mbulk-memory --no-entry -sINITIAL_MEMORY=64KB -sTOTAL_STACK=32KB $^ -o $@
+	@emcc -Oz $(WASM_FEATURES) --no-entry -sINITIAL_MEMORY=64KB -sTOTAL_STACK=32KB $^ -o $@
 
-build/program.js dist/index.html build/core.mjs: scripts/bundle.mjs scripts/plugins.mjs \
-		build/core.wasm build/page.wasm build/format.wasm $(WEB_FILES)
+# Base64 hides a file's repeats from a server's gzip, so a module is compressed before it is encoded.
+build/%.wasm.gz: build/%.wasm
+	@libdeflate-gzip -12 < $< > $@
+
+BUNDLER := scripts/bundle.mjs scripts/plugins.mjs scripts/trim-charts.mjs
+build/program.js dist/index.html build/core.mjs: $(BUNDLER) \
+		build/core.wasm.gz build/page.wasm.gz build/format.wasm $(WEB_FILES)
 	@node scripts/bundle.mjs $@
 
 # What the core hands to TypeScript is described in schemas/, beside the formats of users' files.

@@ -4,6 +4,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
+import { minify } from "terser";
 import { plugins } from "./plugins.mjs";
 
 const common = {
@@ -22,13 +23,10 @@ async function bundle(entry, options) {
   return outputFiles[0].text;
 }
 
-// Base64 hides a file's repeats from the server's gzip, so it is compressed first.
-const packed = (path) => gzipSync(readFileSync(path), { level: 9 }).toString("base64");
-
 const define = {
-  PACKED_WASM: JSON.stringify(packed("build/core.wasm")),
-  PACKED_PAGE_WASM: JSON.stringify(packed("build/page.wasm")),
-  FORMAT_WASM: JSON.stringify(readFileSync("build/format.wasm", "base64")),
+  PACKED_WASM: JSON.stringify(readFileSync("build/core.wasm.gz", "base64")),
+  PACKED_PAGE_WASM: JSON.stringify(readFileSync("build/page.wasm.gz", "base64")),
+  FORMAT_WASM: JSON.stringify(readFileSync("build/format.wasm", "hex")),
   SAMPLE_RESULTS: JSON.stringify(readFileSync("samples/sample.json", "utf8")),
   WORKER_SOURCE: JSON.stringify(await bundle("wasm/worker.ts")),
 };
@@ -48,7 +46,7 @@ async function link(modules, options) {
       bundler.onLoad({ filter: /./ }, ({ path }) => ({ contents: modules[path] }));
     },
   };
-  return scriptSafe(await bundle(Object.keys(modules)[0], { plugins: [inMemory], ...options }));
+  return bundle(Object.keys(modules)[0], { plugins: [inMemory], ...options });
 }
 
 // The page runs the embeddable script, and the Embed dialog saves that script's text, so the page
@@ -69,11 +67,14 @@ async function split() {
   return Object.fromEntries(outputFiles.map(({ path, text }) => [basename(path), text]));
 }
 
+/** Terser reuses the same few names in every function, which gzip makes much of. */
+const renamed = async (text) => (await minify(text)).code;
+
 /** As one named function, the embeddable script can give its own text to the Embed dialog. */
 async function program(modules) {
   const entry = 'export * from "./script.js"; export * as shared from "./shared.js";';
   const text = await link({ entry, ...modules }, { globalName: "api" });
-  return `function switchlabProgram(){${text}return api}`;
+  return scriptSafe(await renamed(`function switchlabProgram(){${text}return api}`));
 }
 
 // web/sandbox/load-editor.ts runs this text when it is needed, and reads what it leaves.
@@ -87,7 +88,7 @@ async function page(modules) {
   const own = await link({ entry: modules["page.js"], "shared.js": "module.exports = shared;" });
   const parts = {
     style: `<style>${await bundle("web/page/page.css")}</style>`,
-    script: `<script>{const {shared}=(${await program(modules)})();${own}}</script>`,
+    script: `<script>{const {shared}=(${await program(modules)})();${scriptSafe(own)}}</script>`,
     editor: `<script type="text/plain" id="editor-source">${await editor()}</script>`,
   };
   const frame = readFileSync("web/page/index.html", "utf8");

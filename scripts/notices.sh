@@ -16,7 +16,7 @@ notice cJSON "${CJSON_SRC:-build/source/cjson}/LICENSE"
 for product in "$@"; do
   case $product in
   page)
-    for package in chart.js @kurkle/color lit lit-element lit-html @lit/reactive-element; do
+    for package in chart.js lit lit-element lit-html @lit/reactive-element; do
       notice "$package (in the page)" "node_modules/$package"/LICENSE*
     done
     for folder in node_modules/@codemirror/* node_modules/@lezer/* node_modules/@marijn/* \

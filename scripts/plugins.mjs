@@ -1,6 +1,7 @@
 // What esbuild does to source files on their way into a bundle.
 import { readFileSync } from "node:fs";
 import { marked } from "marked";
+import { trimCharts } from "./trim-charts.mjs";
 
 // Lit records its version and decorator metadata on globalThis. A guest in other pages must not.
 const withoutLitGlobals = {
@@ -12,20 +13,6 @@ const withoutLitGlobals = {
         .replace(/\w+\.\w+Versions\?\?=/g, "")
         .replace(/\w+\.litPropertyMetadata\?\?=/, "")
         .replace("litPropertyMetadata.get", "new Map().get"),
-    }));
-  },
-};
-
-// Chart.js's time and radial scales read properties while being defined, which would keep them and
-// all that they use in the bundle. Marking those reads as pure lets them go.
-const withoutUnusedScales = {
-  name: "without-unused-scales",
-  setup(bundler) {
-    bundler.onLoad({ filter: /dist[\\/]chart\.js$/ }, ({ path }) => ({
-      contents: readFileSync(path, "utf8").replace(
-        /TimeScale\.defaults|Ticks\.formatters\.numeric/g,
-        "/* @__PURE__ */ (() => $&)()",
-      ),
     }));
   },
 };
@@ -53,4 +40,4 @@ const markdown = {
   },
 };
 
-export const plugins = [withoutLitGlobals, withoutUnusedScales, withoutIndentation, markdown];
+export const plugins = [withoutLitGlobals, trimCharts, withoutIndentation, markdown];

@@ -1,7 +1,7 @@
 // Numbers as the core writes them. This runs in the page's own thread (wasm/format.c says why).
 import type { Unit } from "../build/generated/frame.ts";
 
-/** The module, as base64. */
+/** The module in hexadecimal, which a server compresses better than base64. */
 declare const FORMAT_WASM: string;
 
 type Formats = Record<Unit, (value: number) => number> & { memory: WebAssembly.Memory };
@@ -10,7 +10,7 @@ const decoder = new TextDecoder();
 let formats: Formats | undefined;
 
 function instantiate(): Formats {
-  const bytes = Uint8Array.from(atob(FORMAT_WASM), (character) => character.charCodeAt(0));
+  const bytes = Uint8Array.from(FORMAT_WASM.match(/../g) ?? [], (byte) => parseInt(byte, 16));
   return new WebAssembly.Instance(new WebAssembly.Module(bytes)).exports as Formats;
 }
 

@@ -1,0 +1,65 @@
+// Leaves out of the bundle the parts of Chart.js that web/charts never runs.
+//
+// A bundler drops a function that nothing names, but not a method. So the methods below lose their
+// bodies, and all that only they named goes with them. A name that a later Chart.js lacks fails the
+// build.
+import { readFileSync } from "node:fs";
+
+/** By class. A chart is drawn once, at a given size, and its element handles the pointer. */
+const UNUSED_METHODS = {
+  Animator: "_notify _refresh _update _getAnims listen add has start running stop remove",
+  Animations: "configure _animateOptions _createAnimations",
+  DomPlatform: "addEventListener removeEventListener getMaximumSize isAttached",
+  Chart: `resize _resize _deactivateHidden _deactivateDatasetElements _replayActive
+    _checkEventBindings getElementsAtEventForMode _updateVisibility bindUserEvents
+    bindResponsiveEvents unbindEvents updateHoverStyle setActiveElements _updateHoverStyles
+    _activeFilter _eventHandler _handleEvent _getActiveElements`,
+  DatasetController: `parsePrimitiveData parseArrayData getLabelAndValue _setStyle _clearHoverStyle
+    _removeDatasetHoverStyle _setDatasetHoverStyle _sync _onDataPush _onDataPop _onDataShift
+    _onDataSplice _onDataUnshift`,
+  BarController: "parsePrimitiveData parseArrayData getLabelAndValue",
+  LineElement: "updateControlPoints interpolate",
+  PointElement: "inRange inXRange inYRange getCenterPoint getRange",
+  BarElement: "inRange inXRange inYRange getCenterPoint _getAreaCenter getRange",
+};
+
+/** Keeps the first group of the pattern, which opens a body, and the second, which closes it. */
+function emptied(source, pattern) {
+  if (!pattern.test(source)) throw new Error(`Chart.js has nothing that matches ${pattern}`);
+  return source.replace(pattern, "$1$2");
+}
+
+const methodBody = (name) => new RegExp(`^( {1,4}${name}\\(.*?\\) \\{$).*?^( {4}\\})`, "ms");
+const functionBody = (name) => new RegExp(`^( ?function ${name}\\(.*?\\) \\{$).*?^(\\})`, "ms");
+
+function withoutUnusedMethods(source) {
+  return source.replace(/^ ?class (\w+) .*?^\}/gms, (text, name) => {
+    const methods = UNUSED_METHODS[name]?.split(/\s+/) ?? [];
+    return methods.map(methodBody).reduce(emptied, text);
+  });
+}
+
+// The time and radial scales read properties while being defined, which would keep them and all that
+// they use in the bundle. Marking those reads as pure lets them go.
+const withoutUnusedScales = (source) =>
+  source.replace(/TimeScale\.defaults|Ticks\.formatters\.numeric/g, "/* @__PURE__ */ (() => $&)()");
+
+function trimMain(source) {
+  const trimmed = withoutUnusedScales(withoutUnusedMethods(source));
+  return emptied(trimmed, functionBody("_animationsNeedContext"));
+}
+
+/** Colours are parsed only to darken what is under the pointer. */
+const trimHelpers = (source) => emptied(source, functionBody("getHoverColor"));
+
+export const trimCharts = {
+  name: "trim-charts",
+  setup(bundler) {
+    bundler.onLoad({ filter: /dist[\\/]chart\.js$/ }, ({ path }) => ({
+      contents: trimMain(readFileSync(path, "utf8")),
+    }));
+    bundler.onLoad({ filter: /chunks[\\/]helpers\.dataset\.js$/ }, ({ path }) => ({
+      contents: trimHelpers(readFileSync(path, "utf8")),
+    }));
+  },
+};
