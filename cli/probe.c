@@ -48,12 +48,15 @@ static void show_progress(int round, int rounds, const char *experiment) {
 }
 
 static bool read_only(char *list, unsigned *only, Error *error) {
+  const char *names[EXPERIMENT_COUNT] = {NULL};
+  for (Experiment experiment = 0; experiment < REFERENCE; experiment++)
+    names[experiment] = experiments[experiment].name;
   char *name = strtok(list, ", ");
   do {
-    int experiment = name ? find_word(probe_experiments, name) : -1;
+    int experiment = name ? find_word(names, name) : -1;
     if (experiment < 0) {
       Text choices = {0};
-      text_add_words(&choices, probe_experiments);
+      text_add_words(&choices, names);
       error_set(error, "there is no experiment \"%.60s\": choose %s", name ? name : "",
                 choices.data);
       free(choices.data);
@@ -136,7 +139,9 @@ static int run(int argc, char **argv) {
   Topology topology;
   if (!output_check(arguments.path, &error) || !topology_open(&topology, !arguments.no_pin, &error))
     return report_failure("%s", error.message);
-  Plan plan = plan_make(arguments.scope, &topology, (size_t)sysconf(_SC_PAGESIZE));
+  Granularity granularity = {.page_bytes = (size_t)sysconf(_SC_PAGESIZE),
+                             .clock_step_ns = smallest_step_ns(WALL_CLOCK)};
+  Plan plan = plan_make(arguments.scope, &topology, granularity);
   status = measure(&plan, &arguments);
   plan_free(&plan);
   topology_close(&topology);

@@ -1,22 +1,33 @@
+/* Calls and switches with no data. One of them is too short to time, so a sample is the mean of a
+ * batch. */
 #include "probe/clock.h"
 #include "probe/programs.h"
+#include "probe/task.h"
 #include <unistd.h>
 
 enum { REFERENCE_STEPS = 200000 };
 
-/* Times batches of an operation, after one that warms it up. Inlined, to make the calls direct. */
+/* Every task makes the same operations, and the first one keeps the times. Two operations show that
+ * its peer has started, and one batch warms up. Inlined, to make the calls direct. */
 static inline void time_batches(const Task *task, Program *operation) {
   const Point *point = task->point;
+  bool first = task->index == 0;
+  operation(task);
+  operation(task);
+  if (first) watch_begin(task);
   for (int i = 0; i < point->batch; i++) operation(task);
+
   Switches switches = process_switches();
   for (int sample = 0; sample < point->samples_per_visit; sample++) {
-    int64_t start = now_ns();
+    int64_t start_ns = now_ns();
     for (int i = 0; i < point->batch; i++) operation(task);
-    double each_ns = (double)(now_ns() - start) / point->batch;
-    if (task->index == 0) task->shared->samples_ns[sample] = each_ns;
+    double each_ns = (double)(now_ns() - start_ns) / point->batch;
+    if (first) task->shared->found.samples_ns[sample] = each_ns;
   }
   if (point->tasks > 1)
     task_count_switches(task, switches, point->samples_per_visit * point->batch);
+  if (first) watch_end(task);
+  operation(task); /* This keeps the peer's exit out of the last sample. */
 }
 
 static void read_clock(__attribute__((unused)) const Task *task) { now_ns(); }
@@ -36,14 +47,14 @@ static void receive_then_send(const Task *task) {
   task_send(task);
 }
 
+/* The signal comes after the unlock, or the peer would wake to a held lock. */
 static void take_turn(const Task *task) {
   Shared *shared = task->shared;
   pthread_mutex_lock(&shared->mutex);
   while (shared->turn != task->index) pthread_cond_wait(&shared->changed, &shared->mutex);
-  shared->turn = !task->index;
+  shared->turn = 1 - task->index;
   pthread_mutex_unlock(&shared->mutex);
-  pthread_cond_signal(
-      &shared->changed); /* After unlocking, or the peer would wake to a held lock. */
+  pthread_cond_signal(&shared->changed);
 }
 
 void run_clock(const Task *task) { time_batches(task, read_clock); }
@@ -52,15 +63,10 @@ void run_self_pipe(const Task *task) { time_batches(task, send_then_receive); }
 void run_reference(const Task *task) { time_batches(task, run_fixed_loop); }
 
 void run_pingpong(const Task *task) {
-  /* A last, untimed trip keeps the peer's exit out of the final sample. */
-  if (task->point->channel == CHANNEL_CONDVAR) {
+  if (task->point->channel == CHANNEL_CONDVAR)
     time_batches(task, take_turn);
-    take_turn(task);
-  } else if (task->index == 0) {
+  else if (task->index == 0)
     time_batches(task, send_then_receive);
-    send_then_receive(task);
-  } else {
+  else
     time_batches(task, receive_then_send);
-    receive_then_send(task);
-  }
 }

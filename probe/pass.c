@@ -9,7 +9,8 @@
 static bool refuse_huge_pages(__attribute__((unused)) void *start,
                               __attribute__((unused)) size_t size_bytes) {
 #ifdef MADV_NOHUGEPAGE
-  return madvise(start, size_bytes, MADV_NOHUGEPAGE) == 0 || errno == EINVAL; /* It has none. */
+  if (madvise(start, size_bytes, MADV_NOHUGEPAGE) == 0) return true;
+  return errno == EINVAL; /* This kernel has no huge pages to refuse. */
 #else
   return true;
 #endif
@@ -31,11 +32,28 @@ bool huge_pages_can_be_refused(void) {
   return refused;
 }
 
+size_t buffer_span_bytes(const Buffer *buffer) { return buffer->lines * buffer->stride_bytes; }
+
+/* Lines at the same offset in every page would crowd into a few cache sets, and the pass would
+ * measure those. So page n uses its line n, counting round. */
 volatile Line *buffer_line(const Buffer *buffer, size_t index) {
   char *slot = buffer->start + index * buffer->stride_bytes;
   if (buffer->stride_bytes == buffer->line_bytes) return (Line *)slot;
   size_t page_number = (uintptr_t)slot / buffer->stride_bytes;
-  return (Line *)(slot + page_number * buffer->line_bytes % buffer->stride_bytes);
+  size_t offset = page_number * buffer->line_bytes % buffer->stride_bytes;
+  return (Line *)(slot + offset);
+}
+
+/* Sattolo's shuffle. Each line swaps its link with an earlier line's, never its own, which always
+ * leaves a single cycle. */
+static void link_in_one_cycle(const Buffer *buffer, uint64_t seed) {
+  for (size_t i = buffer->lines - 1; i > 0; i--) {
+    volatile Line *line = buffer_line(buffer, i);
+    volatile Line *earlier = buffer_line(buffer, random_below(&seed, (uint32_t)i));
+    volatile Line *next = line->next;
+    line->next = earlier->next;
+    earlier->next = next;
+  }
 }
 
 void buffer_fill(const Buffer *buffer, uint64_t seed) {
@@ -44,46 +62,66 @@ void buffer_fill(const Buffer *buffer, uint64_t seed) {
     line->next = line;
     line->word = random_next(&seed); /* Real data, which no system can merge with another page. */
   }
-  if (buffer->pattern != PATTERN_CHASE) return;
-  /* Sattolo's shuffle, which always leaves a single cycle. */
-  for (size_t i = buffer->lines; i-- > 1;) {
-    volatile Line *a = buffer_line(buffer, i);
-    volatile Line *b = buffer_line(buffer, random_below(&seed, (uint32_t)i));
-    volatile Line *next = a->next;
-    a->next = b->next;
-    b->next = next;
-  }
+  if (buffer->pattern == PATTERN_CHASE) link_in_one_cycle(buffer, seed);
 }
 
-/* Never inlined, so that every experiment runs the very same instructions. */
-__attribute__((noinline)) int64_t time_pass_ns(const Buffer *buffer) {
-  volatile Line *first = buffer_line(buffer, 0), *line = first;
-  size_t stride = buffer->stride_bytes;
-  char *at = buffer->start, *end = at + buffer->lines * stride;
-  bool chase = buffer->pattern == PATTERN_CHASE, write = buffer->access == ACCESS_WRITE;
+/* The four kinds of pass. Lines are volatile, so the compiler keeps every access. */
+
+static inline void chase_reading(volatile Line *first) {
+  volatile Line *line = first;
+  do {
+    line = line->next;
+  } while (line != first);
+}
+
+static inline void chase_writing(volatile Line *first, uint64_t word) {
+  volatile Line *line = first;
+  do {
+    volatile Line *next = line->next;
+    line->word = word;
+    line = next;
+  } while (line != first);
+}
+
+static inline void read_in_order(const char *start, const char *end, size_t stride_bytes) {
   uint64_t sum = 0;
-  int64_t start = now_ns();
-  if (chase && write) {
-    do {
-      volatile Line *next = line->next;
-      line->word = (uint64_t)start;
-      line = next;
-    } while (line != first);
-  } else if (chase) {
-    do line = line->next;
-    while (line != first);
-  } else if (write) {
-    for (; at < end; at += stride) ((volatile Line *)at)->word = (uint64_t)start;
-  } else {
-    for (; at < end; at += stride) sum += ((volatile Line *)at)->word;
-  }
-  __asm__ volatile("" : : "r"(sum) : "memory");
-  return now_ns() - start;
+  for (const char *at = start; at < end; at += stride_bytes)
+    sum += ((const volatile Line *)at)->word;
+  __asm__ volatile("" : : "r"(sum)); /* Keeps the compiler from deleting the additions. */
+}
+
+static inline void write_in_order(char *start, const char *end, size_t stride_bytes,
+                                  uint64_t word) {
+  for (char *at = start; at < end; at += stride_bytes) ((volatile Line *)at)->word = word;
+}
+
+/* Never inlined, so that every experiment runs the very same instructions. Everything about the
+ * buffer is read before the clock starts. */
+__attribute__((noinline)) int64_t time_pass_ns(const Buffer *buffer) {
+  volatile Line *first = buffer_line(buffer, 0);
+  size_t stride_bytes = buffer->stride_bytes;
+  char *start = buffer->start;
+  char *end = start + buffer_span_bytes(buffer);
+  bool chase = buffer->pattern == PATTERN_CHASE;
+  bool write = buffer->access == ACCESS_WRITE;
+
+  int64_t start_ns = now_ns();
+  uint64_t new_word = (uint64_t)start_ns;
+  if (chase && write)
+    chase_writing(first, new_word);
+  else if (chase)
+    chase_reading(first);
+  else if (write)
+    write_in_order(start, end, stride_bytes, new_word);
+  else
+    read_in_order(start, end, stride_bytes);
+  return now_ns() - start_ns;
 }
 
 void compute(uint64_t steps) {
-  for (uint64_t value = 1; steps > 0; steps--) {
-    value = value * value + steps;
+  uint64_t value = 1;
+  for (uint64_t left = steps; left > 0; left--) {
+    value = value * value + left;
     __asm__ volatile("" : "+r"(value)); /* Keeps the compiler from deleting the loop. */
   }
 }

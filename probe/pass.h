@@ -27,6 +27,8 @@ typedef struct {
 char *reserve_pages(size_t size_bytes);
 bool huge_pages_can_be_refused(void);
 
+size_t buffer_span_bytes(const Buffer *buffer);
+
 /* Where a line lives. With a stride of a page, offsets are staggered to spread over cache sets. */
 volatile Line *buffer_line(const Buffer *buffer, size_t index);
 

@@ -11,17 +11,23 @@ typedef struct {
   unsigned only; /* A bit for each Experiment, or 0 for all. */
 } Scope;
 
+/* The facts about the system that shape a plan. */
+typedef struct {
+  size_t page_bytes;
+  int64_t clock_step_ns;
+} Granularity;
+
 typedef struct {
   Scope scope;
   const Topology *topology;
-  size_t page_bytes;
+  Granularity granularity;
   int rounds;
   Point *points; /* Each baseline comes just before its tests. */
   size_t count;
   cJSON *skipped;
 } Plan;
 
-Plan plan_make(Scope scope, const Topology *topology, size_t page_bytes);
+Plan plan_make(Scope scope, const Topology *topology, Granularity granularity);
 void plan_free(Plan *plan);
 
 /* Why the first experiment that was asked for is missing, or NULL. */
@@ -29,3 +35,9 @@ const char *plan_first_obstacle(const Plan *plan);
 
 /* Spreads a point's visits evenly over the rounds. */
 bool plan_visits(const Plan *plan, const Point *point, int round);
+
+/* Adds a point, unless its experiment was left out or this machine cannot run it. */
+void plan_add(Plan *plan, Point point);
+
+/* Lists rows as skipped, if their experiment was wanted. It takes over `params`. */
+void plan_skip(Plan *plan, Experiment experiment, cJSON *params, const char *reason);

@@ -1,31 +1,13 @@
-/* A point is one experiment at one setting of its parameters: one row of the results file. */
+/* A point is one experiment at one setting of its parameters: one row of the results file.
+ *
+ * The probe visits each point several times in a run. A visit starts fresh tasks, and takes a few
+ * samples. */
 #pragma once
 
 #include "core/util/json.h"
+#include "probe/experiments.h"
 #include "probe/pass.h"
-
-typedef enum {
-  CLOCK,
-  SYSCALL,
-  SELF_PIPE,
-  PINGPONG,
-  SOLO,
-  TLB_SOLO,
-  MOVE,
-  HANDOVER,
-  IDLE_SOLO,
-  FOOTPRINT,
-  RING,
-  RING_FREE,
-  TLB_RING,
-  MIGRATE,
-  COUNTERS,
-  OVERSUBSCRIBE,
-  NEIGHBOUR,
-  REFERENCE, /* The loop that shows drift in clock speed. It describes the run, and is no row. */
-} Experiment;
-
-extern const char *const probe_experiments[]; /* NULL in place of REFERENCE. */
+#include "probe/system.h"
 
 typedef enum { PEER_PROCESS, PEER_THREAD } Peer;
 typedef enum { PLACEMENT_SAME, PLACEMENT_CROSS, PLACEMENT_FREE } Placement;
@@ -33,12 +15,24 @@ typedef enum { CHANNEL_PIPE, CHANNEL_CONDVAR } Channel;
 typedef enum { WORKLOAD_COMPUTE, WORKLOAD_SLEEP, WORKLOAD_PIPE, WORKLOAD_YIELD } Workload;
 typedef enum { COMPANY_NONE, COMPANY_COMPUTE, COMPANY_MEMORY } Company;
 
-enum { HANDOVER_BYTES = 64 * KIB, IDLE_SLEEP_NS = 100000, VISIT_MAX_SAMPLES = 8 };
+enum { VISIT_MAX_SAMPLES = 8 };
+
+/* What one visit found. */
+typedef struct {
+  double samples_ns[VISIT_MAX_SAMPLES];
+  double companion_ns[VISIT_MAX_SAMPLES];
+  Switches switches;
+  long operations;     /* The round trips or passes in which those switches were counted. */
+  bool policy_refused; /* The tasks could not be made to keep strict turns. */
+  int64_t watched_ns;  /* The time over which the visit was watched (watch.h). */
+  int64_t lost_ns;     /* The part of it in which the tasks were kept from a CPU. */
+} Visit;
 
 typedef struct {
   Experiment experiment;
   int tasks;
-  size_t bytes, pages; /* Of each task's buffer. At most one is set. */
+  size_t bytes; /* Each task's buffer is so many bytes, or else a line in each of so many pages. */
+  size_t pages;
   Pattern pattern;
   Access access;
   Peer peer;
@@ -47,14 +41,38 @@ typedef struct {
   Workload workload;
   Company company;
   bool flush;
+  long sleep_ns; /* Before each pass. */
 
-  /* The effort to spend. A visit starts fresh tasks, and takes a few samples. */
-  int visits, samples_per_visit, warm_up_passes, batch;
-  int phase; /* Points with the same phase and visits are measured in the same rounds. */
+  /* The effort to spend. */
+  int planned_visits; /* Zero asks for one in every round. */
+  int phase;          /* Points with the same phase and visits are measured in the same rounds. */
+  int samples_per_visit;
+  int warm_up_passes;
+  int batch;             /* The operations in one timed interval, where there is no buffer. */
+  int passes_per_sample; /* More than one where a pass is too short for the clock. */
 
-  double *samples_ns, *companion_ns; /* The second is `waiting_ns` or `cpu_ns`. */
-  size_t sample_count;
-  long voluntary, involuntary, operations; /* Switches counted, and in how many operations. */
+  Visit *visits;
+  size_t visit_count;
 } Point;
 
+static inline int point_timed_passes(const Point *point) {
+  return point->samples_per_visit * point->passes_per_sample;
+}
+
+size_t point_lines(const Point *point, size_t line_bytes); /* Those that one pass touches. */
+
+/* Everything that the visits found, put together. */
+typedef struct {
+  double *samples_ns;
+  double *companion_ns;
+  size_t count;
+  Switches switches;
+  long operations;
+  bool policy_refused;
+} Samples;
+
+Samples point_samples(const Point *point);
+void samples_free(Samples *samples);
+
+cJSON *point_params(const Point *point);
 cJSON *point_row(const Point *point, bool switches_counted);

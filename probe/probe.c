@@ -1,18 +1,7 @@
 #include "probe/probe.h"
 
 #include "probe/clock.h"
-#include "probe/programs.h"
-
-static Program *const programs[] = {
-    [CLOCK] = run_clock,         [SYSCALL] = run_syscall,
-    [SELF_PIPE] = run_self_pipe, [PINGPONG] = run_pingpong,
-    [SOLO] = run_solo,           [TLB_SOLO] = run_solo,
-    [MOVE] = run_move,           [HANDOVER] = run_handover,
-    [IDLE_SOLO] = run_solo,      [FOOTPRINT] = run_footprint,
-    [RING] = run_ring,           [RING_FREE] = run_ring,
-    [TLB_RING] = run_ring,       [MIGRATE] = run_solo,
-    [COUNTERS] = run_counters,   [OVERSUBSCRIBE] = run_oversubscribe,
-    [NEIGHBOUR] = run_neighbour, [REFERENCE] = run_reference};
+#include "probe/visit.h"
 
 static bool measure(Plan *plan, ProbeOptions options, bool *hurried, Error *error) {
   /* On a slow or crowded machine, points that already have samples give up their later visits. */
@@ -20,15 +9,13 @@ static bool measure(Plan *plan, ProbeOptions options, bool *hurried, Error *erro
   for (int round = 0; round < plan->rounds; round++) {
     for (Point *point = plan->points; point < plan->points + plan->count; point++) {
       if (!plan_visits(plan, point, round)) continue;
-      if (point->sample_count && now_ns() > hurry_at_ns) {
+      if (point->visit_count > 0 && now_ns() > hurry_at_ns) {
         *hurried = true;
         continue;
       }
-      const char *name =
-          point->experiment == REFERENCE ? "reference loop" : probe_experiments[point->experiment];
+      const char *name = experiments[point->experiment].name;
       options.on_progress(round + 1, plan->rounds, name);
-      if (!visit(point, programs[point->experiment], plan->topology, options.stop, error))
-        return fail_in(error, "%s", name);
+      if (!visit(point, plan->topology, options.stop, error)) return fail_in(error, "%s", name);
     }
   }
   return true;
@@ -73,11 +60,13 @@ cJSON *probe_run(Plan *plan, ProbeOptions options, Error *error) {
   for (Experiment experiment = CLOCK; experiment <= REFERENCE; experiment++)
     for (const Point *point = plan->points; point < plan->points + plan->count; point++) {
       if (point->experiment != experiment) continue;
-      if (experiment == REFERENCE)
-        json_set(run, "reference_ns",
-                 cJSON_CreateDoubleArray(point->samples_ns, (int)point->sample_count));
-      else
-        cJSON_AddItemToArray(rows, point_row(point, counted));
+      cJSON *row = point_row(point, counted);
+      if (experiment == REFERENCE) {
+        json_set(run, "reference_ns", cJSON_DetachItemFromObject(row, "samples_ns"));
+        cJSON_Delete(row);
+      } else {
+        cJSON_AddItemToArray(rows, row);
+      }
     }
   return results;
 }

@@ -1,13 +1,28 @@
 /* What each task of each experiment does. docs/results-format.md says what a sample means. */
 #pragma once
 
-#include "probe/visit.h"
+#include "probe/experiments.h"
 
 /* handoffs.c: calls and switches with no data. */
-Program run_clock, run_syscall, run_self_pipe, run_pingpong, run_reference;
+Program run_clock;
+Program run_syscall;
+Program run_self_pipe;
+Program run_pingpong;
+Program run_reference;
 
-/* working_sets.c: passes over a buffer, with something different between them. */
-Program run_solo, run_move, run_handover, run_footprint, run_ring;
+/* working_sets.c: one task's passes over a buffer, with something different between them. */
+Program run_solo;
+Program run_tlb_solo;
+Program run_idle_solo;
+Program run_migrate;
+Program run_move;
+
+/* turns.c: passes by tasks that take turns. */
+Program run_handover;
+Program run_footprint;
+Program run_ring;
 
 /* sharing.c: tasks that compete for a CPU. */
-Program run_counters, run_oversubscribe, run_neighbour;
+Program run_counters;
+Program run_oversubscribe;
+Program run_neighbour;

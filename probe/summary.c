@@ -16,7 +16,10 @@ static const Point *find(const Plan *plan, Point wanted) {
 }
 
 static Summary summary_of(const Point *point) {
-  return summarize(point->samples_ns, point->sample_count);
+  Samples samples = point_samples(point);
+  Summary summary = summarize(samples.samples_ns, samples.count);
+  samples_free(&samples);
+  return summary;
 }
 
 /* Pads by characters, since µ is two bytes. */
@@ -56,8 +59,10 @@ static void add_handoffs(Text *text, const Plan *plan) {
     if (!point) continue;
     add_heading(text, &headed, "Calls and hand-offs", "switches");
     add_line(text, lines[i].name, point);
-    long switches = point->voluntary + point->involuntary;
-    if (switches) text_add(text, "%10.2f", (double)switches / (double)point->operations);
+    Samples samples = point_samples(point);
+    long switches = samples.switches.voluntary + samples.switches.involuntary;
+    if (switches > 0) text_add(text, "%10.2f", (double)switches / (double)samples.operations);
+    samples_free(&samples);
     text_add(text, "\n");
   }
 }

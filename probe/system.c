@@ -15,12 +15,7 @@
 #include <sys/sysctl.h>
 #endif
 
-typedef struct {
-  char text[256];
-} FirstLine;
-
-/* Empty if the file cannot be read. */
-static FirstLine first_line(const char *path) {
+FirstLine first_line(const char *path) {
   FirstLine line = {{0}};
   FILE *file = fopen(path, "r");
   if (!file) return line;
@@ -120,14 +115,16 @@ static void describe_mitigations(cJSON *machine) {
   globfree(&files);
 }
 
-static int64_t smallest_clock_step_ns(void) {
-  int64_t smallest = INT64_MAX;
-  for (int i = 0; i < 50; i++) {
-    int64_t start = now_ns(), step;
-    while ((step = now_ns() - start) == 0) continue;
-    smallest = MIN(smallest, step);
+int64_t smallest_step_ns(clockid_t clock) {
+  enum { TRIES = 50 };
+  int64_t smallest_ns = INT64_MAX;
+  for (int i = 0; i < TRIES; i++) {
+    int64_t start_ns = read_clock_ns(clock);
+    int64_t step_ns = 0;
+    while (step_ns == 0) step_ns = read_clock_ns(clock) - start_ns;
+    smallest_ns = MIN(smallest_ns, step_ns);
   }
-  return smallest;
+  return smallest_ns;
 }
 
 void system_describe(cJSON *machine, unsigned home_cpu) {
@@ -146,7 +143,7 @@ void system_describe(cJSON *machine, unsigned home_cpu) {
   snprintf(path, sizeof path, "/sys/devices/system/cpu/cpu%u/cpufreq/scaling_governor", home_cpu);
   add_if_known(machine, "governor", first_line(path).text);
   cJSON_AddStringToObject(machine, "clock", WALL_CLOCK_NAME);
-  cJSON_AddNumberToObject(machine, "clock_resolution_ns", (double)smallest_clock_step_ns());
+  cJSON_AddNumberToObject(machine, "clock_resolution_ns", (double)smallest_step_ns(WALL_CLOCK));
   describe_mitigations(machine);
 }
 

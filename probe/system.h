@@ -4,6 +4,15 @@
 #pragma once
 
 #include "core/util/json.h"
+#include <time.h>
+
+typedef struct {
+  char text[256];
+} FirstLine;
+
+FirstLine first_line(const char *path); /* Empty if the file cannot be read. */
+
+int64_t smallest_step_ns(clockid_t clock); /* Seen between two readings. */
 
 void system_describe(cJSON *machine, unsigned home_cpu);
 bool system_is_wsl(void);

@@ -1,120 +1,84 @@
+/* One task's passes over its buffer. The experiments differ only in what happens between passes. */
 #include "probe/clock.h"
 #include "probe/programs.h"
-#include <sched.h>
+#include "probe/task.h"
 #include <sys/mman.h>
 
-/* Warm-up passes have negative numbers. They write to the same page as kept ones, so that its page
- * fault is over before the samples begin. */
-static void record(const Task *task, int sample, int64_t ns) {
-  task->shared->samples_ns[MAX(sample, 0)] = (double)ns;
+/* Something untimed that comes before each pass. Warm-up passes have negative numbers. */
+typedef void Interlude(const Task *task, int pass);
+
+static void time_passes(const Task *task, Interlude *interlude) {
+  const Point *point = task->point;
+  buffer_fill(&task->buffer, task->seed);
+  watch_begin(task);
+  for (int pass = -point->warm_up_passes; pass < point_timed_passes(point); pass++) {
+    if (interlude) interlude(task, pass);
+    task_record(task, pass, time_pass_ns(&task->buffer));
+  }
+  watch_end(task);
 }
 
-/* The pages whose protection changes to flush the TLB. Past 33 pages, x86 Linux flushes the whole
- * address space, so others will do. Elsewhere only the changed range is sure to go. */
+void run_solo(const Task *task) { time_passes(task, NULL); }
+
+static void sleep_first(const Task *task, __attribute__((unused)) int pass) {
+  sleep_briefly(task->point->sleep_ns);
+}
+
+void run_idle_solo(const Task *task) { time_passes(task, sleep_first); }
+
+/* The task starts at home, so its first move is to the other CPU. */
+static void move_across(const Task *task, int pass) {
+  const Topology *topology = task->topology;
+  int moves_made = pass + task->point->warm_up_passes;
+  hwloc_obj_t cpu = moves_made % 2 == 0 ? topology->other : topology->home;
+  task_require(task, topology_move(topology, cpu), "move to another CPU");
+}
+
+void run_migrate(const Task *task) { time_passes(task, move_across); }
+
+/* The move itself, with no buffer. */
+void run_move(const Task *task) {
+  const Point *point = task->point;
+  watch_begin(task);
+  for (int move = -point->warm_up_passes; move < point_timed_passes(point); move++) {
+    int64_t start_ns = now_ns();
+    move_across(task, move);
+    task_record(task, move, now_ns() - start_ns);
+  }
+  watch_end(task);
+}
+
+/* A program cannot flush the TLB, but the kernel must when a page loses a permission. Past 33
+ * pages, x86 Linux flushes the whole address space, so other pages than the buffer's will do.
+ * Elsewhere only the changed range is sure to go. */
 static Buffer pages_to_protect(const Task *task) {
   Buffer pages = task->buffer;
 #if defined __x86_64__ && defined __linux__
   pages.lines = 64;
-  pages.start = reserve_pages(pages.lines * pages.stride_bytes);
+  pages.start = reserve_pages(buffer_span_bytes(&pages));
   task_require(task, pages.start, "reserve memory");
   buffer_fill(&pages, task->seed);
 #endif
   return pages;
 }
 
-static void flush_tlb(const Task *task, const Buffer *pages) {
-  size_t size_bytes = pages->lines * pages->stride_bytes;
-  bool ok = mprotect(pages->start, size_bytes, PROT_READ) == 0 &&
-            mprotect(pages->start, size_bytes, PROT_READ | PROT_WRITE) == 0;
-  task_require(task, ok, "change a page's protection");
+static Buffer protected_pages; /* Each visit is a new process, with its own copy. */
+
+static void protect(const Task *task, int permissions) {
+  int result = mprotect(protected_pages.start, buffer_span_bytes(&protected_pages), permissions);
+  task_require(task, result == 0, "change a page's protection");
 }
 
-static void move_across(const Task *task, int move) {
-  const Topology *topology = task->topology;
-  hwloc_obj_t cpu = move % 2 ? topology->home : topology->other;
-  task_require(task, topology_move(topology, cpu), "move to another CPU");
+static void flush_tlb(const Task *task, __attribute__((unused)) int pass) {
+  protect(task, PROT_READ);
+  protect(task, PROT_READ | PROT_WRITE);
 }
 
-/* solo, tlb-solo, idle-solo and migrate. */
-void run_solo(const Task *task) {
-  const Point *point = task->point;
-  buffer_fill(&task->buffer, task->seed);
-  Buffer protected = point->flush ? pages_to_protect(task) : task->buffer;
-  for (int sample = -point->warm_up_passes; sample < point->samples_per_visit; sample++) {
-    if (point->flush) flush_tlb(task, &protected);
-    if (point->experiment == IDLE_SOLO) sleep_briefly(IDLE_SLEEP_NS);
-    if (point->experiment == MIGRATE) move_across(task, sample + point->warm_up_passes);
-    record(task, sample, time_pass_ns(&task->buffer));
+void run_tlb_solo(const Task *task) {
+  if (task->point->flush) {
+    protected_pages = pages_to_protect(task);
+    time_passes(task, flush_tlb);
+  } else {
+    time_passes(task, NULL);
   }
-}
-
-void run_move(const Task *task) {
-  const Point *point = task->point;
-  for (int sample = -point->warm_up_passes; sample < point->samples_per_visit; sample++) {
-    int64_t start = now_ns();
-    move_across(task, sample + point->warm_up_passes);
-    record(task, sample, now_ns() - start);
-  }
-}
-
-/* Two threads take turns at the first one's buffer. */
-void run_handover(const Task *task) {
-  const Point *point = task->point;
-  Buffer buffer = task->buffer;
-  buffer.start -= (size_t)task->index * point->bytes;
-  if (task->index == 1) buffer_fill(&buffer, task->seed);
-  task_meet(task);
-  for (int sample = -point->warm_up_passes; sample < point->samples_per_visit; sample++) {
-    while (task->shared->turn == task->index) continue;
-    int64_t pass_ns = time_pass_ns(&buffer);
-    if (task->index == 0) record(task, sample, pass_ns);
-    task->shared->turn = task->index;
-  }
-  while (task->index == 1 && task->shared->turn == 1)
-    continue; /* Exiting would disturb the pass. */
-}
-
-/* Otherwise a woken task may preempt its waker, which then runs again out of turn. */
-static void keep_turns(void) {
-#ifdef SCHED_BATCH
-  sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){0});
-#endif
-}
-
-/* The second thread only returns the byte, so whatever a pass has lost went to the kernel. The
- * last trip keeps that thread's exit out of the samples. */
-void run_footprint(const Task *task) {
-  const Point *point = task->point;
-  keep_turns();
-  if (task->index == 0) buffer_fill(&task->buffer, task->seed);
-  for (int sample = -point->warm_up_passes; sample <= point->samples_per_visit; sample++) {
-    if (task->index == 0) task_send(task);
-    task_receive(task);
-    if (task->index == 1)
-      task_send(task);
-    else if (sample < point->samples_per_visit)
-      record(task, sample, time_pass_ns(&task->buffer));
-  }
-}
-
-/* ring, ring-free and tlb-ring. The token's first lap fills the buffers, and its last only lets the
- * tasks go, so that no start or exit falls among the samples. */
-void run_ring(const Task *task) {
-  const Point *point = task->point;
-  int tasks = point->tasks, wanted = point->samples_per_visit;
-  int laps = point->warm_up_passes + (wanted + tasks - 1) / tasks;
-  keep_turns();
-  if (task->index > 0) task_receive(task);
-  buffer_fill(&task->buffer, task->seed);
-  task_send(task);
-  task_receive(task);
-  Switches switches = process_switches();
-  for (int lap = 0; lap < laps; lap++) {
-    int sample = (lap - point->warm_up_passes) * tasks + task->index;
-    if (sample < wanted) record(task, sample, time_pass_ns(&task->buffer));
-    task_send(task);
-    task_receive(task);
-  }
-  task_count_switches(task, switches, laps * tasks);
-  task_send(task);
 }

@@ -136,7 +136,7 @@ test("running out of pipes is reported", () => {
   const script = 'ulimit -n 14; exec "$0" probe --only tlb-ring -o out.json';
   const { status, stderr } = spawnSync("sh", ["-c", script, binary], { cwd, encoding: "utf8" });
   assert.equal(status, 1);
-  assert.match(stderr, /Too many open files; nothing was saved/);
+  assert.match(stderr, /Too many open files\); nothing was saved/);
   assertUntouched(cwd);
 });
 

@@ -5,7 +5,7 @@ static Topology topology;
 
 static Plan make(Scope scope, const char *cpus, size_t page_bytes) {
   topology = choose_among(load_synthetic("l3:1 core:2 pu:1"), cpus);
-  return plan_make(scope, &topology, page_bytes);
+  return plan_make(scope, &topology, (Granularity){.page_bytes = page_bytes, .clock_step_ns = 1});
 }
 
 static void finish(Plan *plan) {
@@ -59,7 +59,7 @@ TEST(a_footprint_point_directly_follows_the_same_pass_alone) {
     const Point *alone = point - 1;
     assert_int_equal(alone->experiment, point->pages ? TLB_SOLO : SOLO);
     assert_true(point->bytes == alone->bytes && point->pages == alone->pages && !alone->flush);
-    assert_true(point->visits == alone->visits && point->phase == alone->phase);
+    assert_true(point->planned_visits == alone->planned_visits && point->phase == alone->phase);
     assert_int_equal(point->peer, PEER_THREAD);
   }
   finish(&plan);
@@ -71,7 +71,7 @@ TEST(every_point_gets_its_visits_and_fits_in_one) {
     for (const Point *point = plan.points; point < plan.points + plan.count; point++) {
       int visits = 0;
       for (int round = 0; round < plan.rounds; round++) visits += plan_visits(&plan, point, round);
-      assert_int_equal(visits, point->visits);
+      assert_int_equal(visits, point->planned_visits);
       assert_in_range(visits, 1, plan.rounds);
       assert_in_range(point->samples_per_visit, 1, VISIT_MAX_SAMPLES);
     }
@@ -97,6 +97,24 @@ TEST(one_cpu_keeps_the_rings_and_explains_the_rest) {
   finish(&plan);
 }
 
+static int passes_for(int64_t clock_step_ns, Experiment experiment, size_t bytes) {
+  topology = choose_among(load_synthetic("l3:1 core:2 pu:1"), "0-1");
+  Plan plan = plan_make((Scope){0}, &topology, (Granularity){4 * KIB, clock_step_ns});
+  const Point *point = plan.points;
+  while (point->experiment != experiment || point->bytes != bytes) point++;
+  int passes = point->passes_per_sample;
+  finish(&plan);
+  return passes;
+}
+
+TEST(only_passes_too_short_for_the_clock_are_averaged) {
+  assert_int_equal(passes_for(1, SOLO, 4 * KIB), 1);
+  assert_in_range(passes_for(100, SOLO, 4 * KIB), 100, 256);
+  assert_in_range(passes_for(100, RING, 16 * KIB), 10, 100);
+  assert_int_equal(passes_for(100, RING, 16 * KIB), passes_for(100, SOLO, 16 * KIB));
+  assert_int_equal(passes_for(100, SOLO, MIB), 1);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_default_run_covers_the_whole_grid),
@@ -106,6 +124,7 @@ int main(void) {
       cmocka_unit_test(every_point_gets_its_visits_and_fits_in_one),
       cmocka_unit_test(buffers_stay_within_the_stated_memory_at_any_page_size),
       cmocka_unit_test(one_cpu_keeps_the_rings_and_explains_the_rest),
+      cmocka_unit_test(only_passes_too_short_for_the_clock_are_averaged),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
