@@ -86,8 +86,8 @@ static Point effort_for(const Plan *plan, size_t total_bytes, int phase) {
       {.up_to_bytes = 4 * MIB, .visits = 12, .quick_visits = 3, .warm_up_passes = 3, .samples = 3},
       {.up_to_bytes = 8 * MIB, .visits = 6, .quick_visits = 2, .warm_up_passes = 3, .samples = 3},
       {.up_to_bytes = 16 * MIB, .visits = 4, .quick_visits = 2, .warm_up_passes = 2, .samples = 3},
-      {.up_to_bytes = 32 * MIB, .visits = 3, .quick_visits = 1, .warm_up_passes = 2, .samples = 2},
-      {.up_to_bytes = SIZE_MAX, .visits = 2, .quick_visits = 1, .warm_up_passes = 2, .samples = 2},
+      {.up_to_bytes = 32 * MIB, .visits = 2, .quick_visits = 1, .warm_up_passes = 2, .samples = 2},
+      {.up_to_bytes = SIZE_MAX, .visits = 1, .quick_visits = 1, .warm_up_passes = 2, .samples = 2},
   };
   size_t i = 0;
   while (total_bytes > efforts[i].up_to_bytes) i++;

@@ -1,6 +1,7 @@
 #include "probe/probe.h"
 
 #include "probe/clock.h"
+#include "probe/row.h"
 #include "probe/visit.h"
 
 static bool measure(Plan *plan, ProbeOptions options, bool *hurried, Error *error) {

@@ -1,6 +1,7 @@
 #include "probe/summary.h"
 
 #include "core/util/stats.h"
+#include "probe/row.h"
 #include <string.h>
 
 /* The measured point with these parameters, or NULL. Those not given are zero in both. */
