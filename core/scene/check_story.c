@@ -3,6 +3,7 @@
 #include "core/scene/check.h"
 
 #include "core/describe/describe.h"
+#include "core/scene/answer.h"
 #include "core/scene/chart.h"
 #include "core/scene/script.h"
 #include "core/scene/views.h"
@@ -100,13 +101,22 @@ static bool check_part(Scene *scene, const Template *template, Wants wants, Erro
   return template_check(template, &check, error);
 }
 
-bool scene_check_story(Scene *scene, Error *error) {
+static bool check_question(Scene *scene, Error *error) {
   const Script *script = scene->script;
-  return check_values(scene, error) && check_captions(scene, error) &&
-         check_part(scene, script->title, WANTS_TEXT, error) &&
+  TemplateCheck check = {.names = script->all_names, .warnings = &scene->warnings};
+  return check_part(scene, script->given, WANTS_TEXT, error) &&
          check_part(scene, script->question, WANTS_TEXT, error) &&
          check_part(scene, script->answer, WANTS_TEXT, error) &&
          check_part(scene, script->answer_value, WANTS_JSON, error) &&
+         check_part(scene, script->answer_unit, WANTS_TEXT, error) &&
+         check_part(scene, script->tolerance, WANTS_JSON, error) &&
+         working_check(script->working, check, error);
+}
+
+bool scene_check_story(Scene *scene, Error *error) {
+  const Script *script = scene->script;
+  return check_values(scene, error) && check_captions(scene, error) &&
+         check_part(scene, script->title, WANTS_TEXT, error) && check_question(scene, error) &&
          check_part(scene, script->views, WANTS_JSON, error) &&
          views_check(script->views, &scene->warnings, error) && charts_check(scene, error);
 }

@@ -16,6 +16,9 @@ cJSON *scene_outline(Scene *scene, Error *error);
 /* frame.c */
 cJSON *scene_frame(Scene *scene, Position position, Error *error);
 
+/* blank.c: the first frame, with nothing in its tables and bars but what the question gives. */
+cJSON *scene_blank_frame(Scene *scene, int grain, Error *error);
+
 /* caption.c. Each adds to `caption`. The second is for a scene that stands at the position already,
  * and is given the variants' states there. */
 bool scene_caption(Scene *scene, Position position, Text *caption, Error *error);

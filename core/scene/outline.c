@@ -76,6 +76,7 @@ cJSON *scene_outline(Scene *scene, Error *error) {
   cJSON *outline = cJSON_CreateObject();
   PUT(outline, {"selected", scene->selected}, {"seed", scene_selected_run(scene)->scenario->seed},
       {"charts", cJSON_GetArraySize(charts)});
+  cJSON_AddBoolToObject(outline, "has_problems", cJSON_HasObjectItem(scene->json, "problems"));
   cJSON_AddItemToObject(outline, "causes", cJSON_CreateStringArray(cause_names, CAUSES));
   cJSON_AddItemToObject(outline, "knobs", knobs_describe(knobs, scene->knobs));
   scene_add_warnings(scene, outline);

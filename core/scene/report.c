@@ -1,6 +1,7 @@
 /* What a scene says once it has been run. */
 #include "core/scene/scene.h"
 
+#include "core/scene/answer.h"
 #include "core/scene/script.h"
 
 static bool add_text(cJSON *object, const char *key, const Template *template, const Scope *scope,
@@ -16,11 +17,15 @@ bool scene_add_question(const Scene *scene, cJSON *object, Error *error) {
   SceneScope storage;
   const Scope *scope = scene_scope(scene, scene->results, scene->selected, &storage);
   if (!add_text(object, "title", script->title, scope, error)) return false;
+  if (!add_text(object, "given", script->given, scope, error)) return false;
   if (!add_text(object, "question", script->question, scope, error)) return false;
   if (!add_text(object, "answer", script->answer, scope, error)) return false;
   cJSON *value;
   if (!template_to_json(script->answer_value, scope, &value, error)) return false;
   cJSON_AddItemToObject(object, "answer_value", value ? value : cJSON_CreateNull());
+  AnswerKey key;
+  if (!scene_answer_key(scene, &key, error)) return false;
+  PUT(object, {"unit", .text = key.unit.text}, {"tolerance", key.tolerance});
   return true;
 }
 

@@ -78,6 +78,6 @@ const Scope *scene_scope(const Scene *scene, const cJSON *states, int variant, S
  * --json`. It has "warnings" only if there are any. */
 cJSON *scene_report(const Scene *scene, Error *error);
 
-/* The parts that an outline has too: title, question, answer and answer_value; and warnings. */
+/* The parts that an outline has too: the title, the question and its answer; and warnings. */
 bool scene_add_question(const Scene *scene, cJSON *object, Error *error);
 void scene_add_warnings(const Scene *scene, cJSON *object);

@@ -18,9 +18,13 @@ typedef struct Script {
   Definitions lets;
   Definitions values;
   const Template *title;
+  const Template *given;
   const Template *question;
   const Template *answer;
   const Template *answer_value;
+  const Template *answer_unit;
+  const Template *tolerance;
+  const Template *working;
   const Template *views;
   cJSON *shared_captions;
   Caption *captions; /* One for each event. */

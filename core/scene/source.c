@@ -45,6 +45,7 @@ bool scene_check_fields(const cJSON *json, Error *error) {
                          WORDS("$schema", "format", "version", "name", "title",
                                SCENARIO_MACHINE_FIELDS, SCENARIO_RUN_FIELDS, "seed", "traces",
                                "knobs", "let", "variants", "references", "sync", "values", "views",
-                               "charts", "captions", "question", "answer", "answer_value"),
+                               "charts", "captions", "given", "question", "answer", "answer_value",
+                               "answer_unit", "tolerance", "working", "problems"),
                          error);
 }

@@ -57,6 +57,7 @@ static const Option bars_options[] = {
 static const Option table_options[] = {
     {"title", OPTION_TEXT},
     {"columns", OPTION_TEXT, .is_list = true},
+    {"given", OPTION_INDEX},
     {"rows", OPTION_ROW, .is_list = true, .fields = table_row_fields},
     {0},
 };

@@ -67,6 +67,11 @@ static const Suffix *read_suffix(const char **at) {
   return NULL;
 }
 
+double time_unit_ns(const char *word) {
+  const Suffix *suffix = read_suffix(&word);
+  return suffix && suffix->unit == UNIT_NS && *word == '\0' ? suffix->scale : 0;
+}
+
 const char *read_quantity(const char *text, double *value, Unit *unit) {
   const char *start = skip_spaces(text);
   char *after_number;
@@ -150,7 +155,29 @@ static Numeral read_numeral(const char *text) {
   return numeral;
 }
 
-/* A lone comma before three digits could be either mark, so that message offers both readings. */
+/* A lone comma before three digits could be either mark. */
+static bool is_ambiguous(const Numeral *numeral) {
+  return numeral->separators == 1 && numeral->separator == ',' && !strchr(numeral->plain.data, '.');
+}
+
+static double with_decimal_comma(const Numeral *ambiguous) {
+  return strtod(ambiguous->plain.data, NULL) / 1000;
+}
+
+const char *read_written_number(const char *text, WrittenNumber *number) {
+  char *after_number;
+  number->value = strtod(text, &after_number);
+  const char *end = after_number;
+  Numeral numeral = read_numeral(text);
+  if (numeral.separators > 0 || numeral.decimal_comma) {
+    number->value = strtod(numeral.plain.data, NULL);
+    end = numeral.end;
+  }
+  number->other_value = is_ambiguous(&numeral) ? with_decimal_comma(&numeral) : number->value;
+  free(numeral.plain.data);
+  return end > text ? end : NULL;
+}
+
 static bool fail_on_marks(const char *start, const Numeral *numeral, Error *error) {
   enum { MAX_QUOTED = 40 };
   const char *end = numeral->end;
@@ -163,10 +190,10 @@ static bool fail_on_marks(const char *start, const Numeral *numeral, Error *erro
   if (numeral->separators == 0)
     return fail(error, "\"%.*s\" has a decimal comma: write %.40s%.*s", length, start, plain,
                 unit_length, unit);
-  if (numeral->separators > 1 || numeral->separator != ',' || strchr(plain, '.'))
+  if (!is_ambiguous(numeral))
     return fail(error, "\"%.*s\" has a thousands separator: write %.40s%.*s", length, start, plain,
                 unit_length, unit);
-  double as_decimal = strtod(plain, NULL) / 1000;
+  double as_decimal = with_decimal_comma(numeral);
   return fail(error,
               "\"%.*s\" has a thousands separator or a decimal comma: write %s%.*s or %g%.*s",
               length, start, plain, unit_length, unit, as_decimal, unit_length, unit);

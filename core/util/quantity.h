@@ -31,6 +31,17 @@ bool quantity_check_separators(const char *text, Error *error);
 /* Returns where the quantity ends, past any no-break spaces, or NULL if there is no number. */
 const char *read_quantity(const char *text, double *value, Unit *unit);
 
+/* A number as a person of any country might write it, with a decimal comma or with thousands
+ * separators. "1,500" could be either, so there are two readings, which are otherwise the same. */
+typedef struct {
+  double value, other_value;
+} WrittenNumber;
+
+/* Returns where the number ends, or NULL if there is none. */
+const char *read_written_number(const char *text, WrittenNumber *number);
+
+double time_unit_ns(const char *word); /* 1000 for "us", and 0 unless it is a unit of time. */
+
 bool quantity_check_range(double value, Range range, Error *error);
 
 /* The length in bytes of the no-break, narrow or thin space that the text starts with, or 0. */

@@ -12,6 +12,12 @@ static inline uint64_t scramble(uint64_t x) {
   return x ^ (x >> 31);
 }
 
+static inline uint64_t hash_text(const char *text) {
+  uint64_t hash = 0;
+  for (const char *at = text; *at; at++) hash = scramble(hash + (unsigned char)*at);
+  return hash;
+}
+
 static inline uint64_t random_next(uint64_t *state) {
   *state += 0x9e3779b97f4a7c15; /* 2^64 divided by the golden ratio. */
   return scramble(*state);
