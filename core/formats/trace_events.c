@@ -1,6 +1,7 @@
 #include "core/formats/trace_events.h"
 
 #include "core/util/json.h"
+#include <stdio.h>
 #include <string.h>
 
 /* A long run has tens of millions of events, so they are written directly, not through cJSON. */
@@ -35,78 +36,197 @@ static char *as_json_string(const char *text) {
   return quoted;
 }
 
-static void add_track_name(Text *text, int core) {
-  text_add(text,
-           "%s{\"name\":\"thread_name\",\"ph\":\"M\",\"pid\":1,\"tid\":%d,"
-           "\"args\":{\"name\":\"core %d\"}}",
-           core == 0 ? "[" : ",\n", core + 1, core);
-}
-
-/* Useful work goes by its task's name, and anything else by its cause. */
-static void add_name(Text *text, Activity activity, const char *quoted_task) {
-  if (activity.cause == CAUSE_USEFUL) {
-    add(text, quoted_task);
-    return;
-  }
-  add(text, "\"");
-  add(text, cause_names[activity.cause]);
-  add(text, "\"");
-}
-
 static void write_out(TraceEvents *events, size_t at_least_bytes) {
   if (!events->write_out || events->text.length < at_least_bytes) return;
   events->write_out(&events->text);
   events->text.length = 0;
 }
 
-static void add_slices(TraceEvents *events, const Timeline *piece, int core, size_t count,
-                       char *const *quoted_names) {
-  Text *text = &events->text;
-  const Lane *lane = &piece->cores[core];
-  for (size_t i = 0; i < count; i++) {
+/* Tracks
+ *
+ * The format has only processes and their threads. The cores are the threads of one process and
+ * the tasks are those of another. Perfetto wants no two threads to have the same number. */
+
+enum { CORES_PROCESS = 1, TASKS_PROCESS = 2, FIRST_THREAD = 3, BUFFER_BYTES = 64 * KIB };
+
+typedef struct {
+  int process, thread;
+} Track;
+
+static Track core_track(int core) { return (Track){CORES_PROCESS, FIRST_THREAD + core}; }
+
+static Track task_track(const Timeline *timeline, int task) {
+  return (Track){TASKS_PROCESS, FIRST_THREAD + timeline->core_count + task};
+}
+
+/* One piece of a timeline on its way out. */
+typedef struct {
+  TraceEvents *events;
+  const Timeline *piece;
+  bool is_last;
+  char **tasks, **channels; /* Their names, as JSON strings. */
+} Writer;
+
+static void add_place(Text *text, Track track, int64_t time_ns) {
+  add(text, ",\"pid\":");
+  add_whole(text, track.process);
+  add(text, ",\"tid\":");
+  add_whole(text, track.thread);
+  add(text, ",\"ts\":");
+  add_microseconds(text, time_ns);
+}
+
+static void add_thread_name(Text *text, Track track, const char *quoted_name) {
+  text_add(
+      text,
+      ",\n{\"name\":\"thread_name\",\"ph\":\"M\",\"pid\":%d,\"tid\":%d,\"args\":{\"name\":%s}}",
+      track.process, track.thread, quoted_name);
+}
+
+static void add_process_name(Text *text, int process, const char *name) {
+  text_add(text, "{\"name\":\"process_name\",\"ph\":\"M\",\"pid\":%d,\"args\":{\"name\":\"%s\"}}",
+           process, name);
+}
+
+static void add_track_names(const Writer *writer) {
+  Text *text = &writer->events->text;
+  add(text, "[");
+  add_process_name(text, CORES_PROCESS, "Cores");
+  add(text, ",\n");
+  add_process_name(text, TASKS_PROCESS, "Tasks");
+  for (int core = 0; core < writer->piece->core_count; core++) {
+    Label name;
+    snprintf(name.text, sizeof name.text, "\"core %d\"", core);
+    add_thread_name(text, core_track(core), name.text);
+  }
+  for (int task = 0; task < writer->piece->task_count; task++)
+    add_thread_name(text, task_track(writer->piece, task), writer->tasks[task]);
+}
+
+/* Slices */
+
+/* Begins a slice with its name, category and arguments. Returns false if there is none to draw. */
+typedef bool SliceWriter(const Writer *writer, Span span, Text *text);
+
+/* Useful work goes by its task's name, and anything else by its cause. */
+static bool begin_activity(const Writer *writer, Span span, Text *text) {
+  Activity activity = span.activity;
+  if (activity.cause == CAUSE_IDLE) return false;
+  const char *task = activity.task == NO_TASK ? "\"idle\"" : writer->tasks[activity.task];
+  add(text, ",\n{\"name\":");
+  if (activity.cause == CAUSE_USEFUL) {
+    add(text, task);
+  } else {
+    add(text, "\"");
+    add(text, cause_names[activity.cause]);
+    add(text, "\"");
+  }
+  add(text, ",\"cat\":\"");
+  add(text, cause_names[activity.cause]);
+  add(text, "\",\"args\":{\"task\":");
+  add(text, task);
+  add(text, ",\"call\":\"");
+  add(text, activity.call == NO_CALL ? "" : writer->piece->call_names[activity.call]);
+  add(text, "\"}");
+  return true;
+}
+
+/* A slice goes by its state, and by the call that a blocked task is in: "blocked in read". */
+static bool begin_status(const Writer *writer, Span span, Text *text) {
+  TaskStatus status = span.status;
+  if (status.state == TASK_EXITED) return false;
+  add(text, ",\n{\"name\":\"");
+  add(text, task_state_names[status.state]);
+  if (status.call != NO_CALL) {
+    add(text, " in ");
+    add(text, writer->piece->call_names[status.call]);
+  }
+  add(text, "\",\"cat\":\"state\",\"args\":{\"core\":");
+  add_whole(text, status.core);
+  if (status.channel != NO_CHANNEL) {
+    add(text, ",\"on\":");
+    add(text, writer->channels[status.channel]);
+  }
+  add(text, "}");
+  return true;
+}
+
+static void add_slices(const Writer *writer, const Lane *lane, Track track, SliceWriter *begin) {
+  Text *text = &writer->events->text;
+  size_t ended = writer->is_last || lane->count == 0 ? lane->count : lane->count - 1;
+  for (size_t i = 0; i < ended; i++) {
     /* Perfetto counts whole nanoseconds, and drops a slice that overlaps the next. */
     int64_t start_ns = lane->spans[i].start / NS;
-    int64_t end_ns = lane_span_end(piece, lane, i) / NS;
-    Activity activity = lane->spans[i].activity;
-    if (activity.cause == CAUSE_IDLE || end_ns <= start_ns) continue;
-
-    const char *task = activity.task == NO_TASK ? "\"idle\"" : quoted_names[activity.task];
-    add(text, ",\n{\"name\":");
-    add_name(text, activity, task);
-    add(text, ",\"cat\":\"");
-    add(text, cause_names[activity.cause]);
-    add(text, "\",\"ph\":\"X\",\"ts\":");
-    add_microseconds(text, start_ns);
+    int64_t end_ns = lane_span_end(writer->piece, lane, i) / NS;
+    if (end_ns <= start_ns) continue;
+    if (!begin(writer, lane->spans[i], text)) continue;
+    add(text, ",\"ph\":\"X\"");
+    add_place(text, track, start_ns);
     add(text, ",\"dur\":");
     add_microseconds(text, end_ns - start_ns);
-    add(text, ",\"pid\":1,\"tid\":");
-    add_whole(text, core + 1);
-    add(text, ",\"args\":{\"task\":");
-    add(text, task);
-    add(text, ",\"call\":\"");
-    add(text, activity.call == NO_CALL ? "" : piece->call_names[activity.call]);
-    add(text, "\"}}");
-    write_out(events, 64 * KIB);
+    add(text, "}");
+    write_out(writer->events, BUFFER_BYTES);
   }
 }
 
-void trace_events_add(void *trace_events, const Timeline *piece, bool is_last) {
-  TraceEvents *events = trace_events;
-  char **quoted_names = allocate((size_t)piece->task_count, sizeof *quoted_names);
+/* Flows
+ *
+ * A flow starts ("s") in the slice that holds its time, and finishes ("f") in the next slice to
+ * begin on the other track. Slices often end and begin at the very instant of a wake-up, and then
+ * their order in the file would decide which are joined. So both halves are dated a nanosecond
+ * early, when the waker is surely running and the other task is surely still blocked. */
+
+static void add_half_of_flow(const Writer *writer, const char *phase, int task, int64_t time_ns) {
+  Text *text = &writer->events->text;
+  add(text, ",\n{\"name\":\"wake-up\",\"cat\":\"wakeup\",\"ph\":\"");
+  add(text, phase);
+  add(text, "\",\"id\":");
+  add_whole(text, writer->events->flows);
+  add_place(text, task_track(writer->piece, task), time_ns);
+  add(text, "}");
+}
+
+static void add_flow(const Writer *writer, Wakeup wakeup) {
+  int64_t time_ns = MAX(wakeup.time / NS - 1, 0);
+  writer->events->flows++;
+  add_half_of_flow(writer, "s", wakeup.waker, time_ns);
+  add_half_of_flow(writer, "f", wakeup.woken, time_ns);
+  write_out(writer->events, BUFFER_BYTES);
+}
+
+/* The whole */
+
+static void add_piece(const Writer *writer) {
+  const Timeline *piece = writer->piece;
+  if (!writer->events->started) add_track_names(writer);
+  writer->events->started = true;
   for (int task = 0; task < piece->task_count; task++)
-    quoted_names[task] = as_json_string(piece->labels[task].name);
+    add_slices(writer, &piece->tasks[task], task_track(piece, task), begin_status);
+  for (size_t i = 0; i < piece->wakeup_count; i++) add_flow(writer, piece->wakeups[i]);
+  for (int core = 0; core < piece->core_count; core++)
+    add_slices(writer, &piece->cores[core], core_track(core), begin_activity);
+  if (writer->is_last) add(&writer->events->text, "]\n");
+  write_out(writer->events, 0);
+}
 
-  if (!events->started)
-    for (int core = 0; core < piece->core_count; core++) add_track_name(&events->text, core);
-  for (int core = 0; core < piece->core_count; core++) {
-    size_t count = piece->cores[core].count;
-    size_t ended = is_last || count == 0 ? count : count - 1;
-    add_slices(events, piece, core, ended, quoted_names);
-  }
-  events->started = true;
-  if (is_last) add(&events->text, "]\n");
-  write_out(events, 0);
+static void free_names(char **names, int count) {
+  for (int i = 0; i < count; i++) cJSON_free(names[i]);
+  free((void *)names);
+}
 
-  for (int task = 0; task < piece->task_count; task++) cJSON_free(quoted_names[task]);
-  free(quoted_names);
+void trace_events_add(void *trace_events, const Timeline *piece, bool is_last) {
+  Writer writer = {
+      .events = trace_events,
+      .piece = piece,
+      .is_last = is_last,
+      .tasks = allocate((size_t)piece->task_count, sizeof(char *)),
+      .channels = allocate((size_t)piece->channel_count, sizeof(char *)),
+  };
+  for (int task = 0; task < piece->task_count; task++)
+    writer.tasks[task] = as_json_string(piece->labels[task].name);
+  for (int channel = 0; channel < piece->channel_count; channel++)
+    writer.channels[channel] = as_json_string(piece->channel_names[channel]);
+  add_piece(&writer);
+  free_names(writer.tasks, piece->task_count);
+  free_names(writer.channels, piece->channel_count);
 }

@@ -1,4 +1,5 @@
-/* A timeline as trace-event JSON, which Perfetto opens: a track for each core. */
+/* A timeline as trace-event JSON, which Perfetto opens. Each core has a track of what it did, each
+ * task has a track of its states, and a flow leads from each waker to the task that it woke. */
 #pragma once
 
 #include "core/timeline/timeline.h"
@@ -9,6 +10,7 @@ typedef struct {
   Text text;
   void (*write_out)(const Text *text); /* If set, it takes the text away as that grows. */
   bool started;
+  int64_t flows; /* So far. */
 } TraceEvents;
 
 /* Adds the spans that have ended. In the last piece that is all of them, and it closes the file. */

@@ -16,6 +16,7 @@
 typedef struct {
   TaskList waiters;
   int64_t available; /* The items in a pipe. */
+  int64_t tracer;    /* Where the followed request stands among them, from 1, or 0 for nowhere. */
   Task *holder;      /* Of a lock. */
   Time held_since;
 } Channel;
@@ -63,6 +64,7 @@ typedef struct {
   Channel *channels;
   Bandwidth *bandwidths; /* By group. */
   Tags tags;
+  const Task *carrier; /* The task that has taken the followed request from a pipe, or NULL. */
 
   KernelStats stats;
   KernelEvent event;
@@ -81,11 +83,23 @@ static inline void charge(Kernel *kernel, Core *core, Cause cause, Time time) {
   engine_charge(kernel->engine, core->id, activity_of(core, cause), time);
 }
 
+static inline TaskStatus task_status(const Task *task) {
+  TaskStatus status = {.state = (int16_t)task->state,
+                       .core = (int16_t)task->core,
+                       .call = NO_CALL,
+                       .channel = NO_CHANNEL};
+  if (task->state != TASK_BLOCKED) return status;
+  const Op *op = task->saved.call.op;
+  status.call = (int16_t)op->kind;
+  if (op_uses_channel(op)) status.channel = (int16_t)op->target;
+  return status;
+}
+
 /* Every change of state goes through here, so that the timeline sees it. */
 static inline void set_task_state(Kernel *kernel, Task *task, TaskState state, Time time) {
   task->state = state;
   if (state == TASK_BLOCKED) task->stats.blocked_since = time;
   Timeline *timeline = kernel->engine->timeline;
   if (timeline && !task_is_idle(task))
-    timeline_mark_task(timeline, task->id, time, (TaskStatus){.state = state, .core = task->core});
+    timeline_mark_task(timeline, task->id, time, task_status(task));
 }

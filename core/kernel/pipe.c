@@ -17,13 +17,34 @@ bool pipe_serve_first(Channel *pipe) {
   return true;
 }
 
+/* Items are only counted, but a reader may want to follow one request through a service. So one
+ * item can carry a tracer. It passes to the task that reads that item, and from there to the first
+ * item that the task next writes. */
+static void take_tracer(Kernel *kernel, Channel *pipe, const Task *reader) {
+  if (pipe->tracer == 0) return;
+  pipe->tracer = MAX(pipe->tracer - reader->saved.call.op->amount, 0);
+  if (pipe->tracer == 0) kernel->carrier = reader;
+}
+
+void pipe_trace_next_item(Kernel *kernel, Channel *pipe) {
+  pipe->tracer = pipe->available + 1;
+  kernel->carrier = NULL;
+}
+
 void pipe_read(Kernel *kernel, Core *core, Channel *pipe, int64_t items) {
-  if (!pipe_take(pipe, items)) wait_on(kernel, core->current, &pipe->waiters, core_time(core));
+  if (pipe_take(pipe, items))
+    take_tracer(kernel, pipe, core->current);
+  else
+    wait_on(kernel, core->current, &pipe->waiters, core_time(core));
 }
 
 void pipe_write(Kernel *kernel, Core *writer, Channel *pipe, int64_t items) {
+  if (writer && writer->current == kernel->carrier) pipe_trace_next_item(kernel, pipe);
   pipe->available += items;
-  while (pipe_serve_first(pipe)) wake_first(kernel, writer, &pipe->waiters);
+  while (pipe_serve_first(pipe)) {
+    take_tracer(kernel, pipe, pipe->waiters.first);
+    wake_first(kernel, writer, &pipe->waiters);
+  }
 }
 
 /* A broadcast wakes every task that is waiting, whatever it is waiting for, and the caller pays for

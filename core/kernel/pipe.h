@@ -17,4 +17,7 @@ void pipe_read(Kernel *kernel, Core *core, Channel *pipe, int64_t items);
 /* The writer is NULL for a request that arrives from outside the machine. */
 void pipe_write(Kernel *kernel, Core *writer, Channel *pipe, int64_t items);
 
+/* The next item to be written is the request that the reader follows. */
+void pipe_trace_next_item(Kernel *kernel, Channel *pipe);
+
 void pipe_broadcast(Kernel *kernel, Core *caller, Channel *pipe);

@@ -2,16 +2,23 @@
 
 Timeline recording_start(const Run *run) {
   const Workload *workload = &run->scenario->workload;
+  const Kernel *kernel = &run->sim->kernel;
   size_t spans = run->options.timeline_spans > 0 ? run->options.timeline_spans : TIMELINE_MAX_SPANS;
-  Timeline timeline = timeline_new(run->scenario->cores, (int)workload->task_count, spans);
+  Timeline timeline = timeline_new(run->scenario->cores, (int)workload->task_count,
+                                   (int)workload->symbols.channel_count, spans);
   timeline.call_names = op_names;
   for (int id = 0; id < timeline.task_count; id++) {
-    const Task *task = &run->sim->kernel.tasks[id];
-    const TaskSpec *spec = task->spec;
+    const TaskSpec *spec = kernel->tasks[id].spec;
     timeline.labels[id] =
         (TaskLabel){.name = spec->name, .colour = spec->colour, .background = spec->background};
-    TaskStatus status = {.state = task->state, .core = task->core};
-    timeline_mark_task(&timeline, id, run_now(run), status);
+    timeline_mark_task(&timeline, id, run_now(run), task_status(&kernel->tasks[id]));
+  }
+  for (int id = 0; id < timeline.channel_count; id++) {
+    const ChannelName *channel = &workload->symbols.channels[id];
+    const Task *holder = kernel->channels[id].holder;
+    timeline.channel_names[id] = channel->name;
+    if (channel->lock)
+      timeline_mark_lock(&timeline, id, run_now(run), holder ? holder->id : NO_TASK);
   }
   return timeline;
 }

@@ -109,12 +109,19 @@ static void finish_in_user_mode(Sim *sim, Core *core) {
   advance_pc(core);
 }
 
+static void mark_holder(Sim *sim, const Core *core, const Op *op, int holder) {
+  Timeline *timeline = sim->engine.timeline;
+  if (timeline) timeline_mark_lock(timeline, op->target, core_time(core), holder);
+}
+
 /* If it has to wait, the PC stays here, so that the task tries again when it is woken. */
 static void lock(Sim *sim, Core *core, const Op *op) {
-  if (mutex_trylock(core, &sim->kernel.channels[op->target]))
-    finish_in_user_mode(sim, core);
-  else
+  if (!mutex_trylock(core, &sim->kernel.channels[op->target])) {
     syscall_begin(core, (Syscall){.op = op});
+    return;
+  }
+  mark_holder(sim, core, op, core->current->id);
+  finish_in_user_mode(sim, core);
 }
 
 static bool refuse_unlock(const Sim *sim, const Core *core, const Op *op, Error *error) {
@@ -129,6 +136,7 @@ static bool unlock(Sim *sim, Core *core, const Op *op, Error *error) {
   Channel *mutex = &sim->kernel.channels[op->target];
   if (mutex->holder != core->current) return refuse_unlock(sim, core, op, error);
   mutex_release(&sim->kernel, core, mutex);
+  mark_holder(sim, core, op, NO_TASK);
   if (mutex->waiters.count == 0)
     finish_in_user_mode(sim, core);
   else

@@ -3,26 +3,43 @@
 _Static_assert(sizeof(Activity) == sizeof(uint64_t) && sizeof(TaskStatus) == sizeof(uint64_t),
                "a span's content covers both exactly");
 
-Timeline timeline_new(int cores, int tasks, size_t max_spans) {
-  return (Timeline){
+static size_t lane_count(const Timeline *timeline) {
+  return (size_t)timeline->core_count + (size_t)timeline->task_count +
+         (size_t)timeline->channel_count;
+}
+
+Timeline timeline_new(int cores, int tasks, int channels, size_t max_spans) {
+  Timeline timeline = {
       .core_count = cores,
       .task_count = tasks,
-      .cores = allocate((size_t)cores, sizeof(Lane)),
-      .tasks = allocate((size_t)tasks, sizeof(Lane)),
+      .channel_count = channels,
       .labels = allocate((size_t)tasks, sizeof(TaskLabel)),
+      .channel_names = allocate((size_t)channels, sizeof(char *)),
       .resolution = TIMELINE_EXACT,
-      /* However wide the grid, each lane may need a first span and a last. */
-      .max_spans = MAX(max_spans, 8 * ((size_t)cores + (size_t)tasks)),
   };
+  timeline.lanes = allocate(lane_count(&timeline), sizeof(Lane));
+  timeline.cores = timeline.lanes;
+  timeline.tasks = timeline.cores + cores;
+  timeline.locks = timeline.tasks + tasks;
+  /* However wide the grid, each lane may need a first span and a last. */
+  timeline.max_spans = MAX(max_spans, 8 * lane_count(&timeline));
+  return timeline;
 }
 
 void timeline_free(Timeline *timeline) {
-  for (int core = 0; core < timeline->core_count; core++) free(timeline->cores[core].spans);
-  for (int task = 0; task < timeline->task_count; task++) free(timeline->tasks[task].spans);
-  free(timeline->cores);
-  free(timeline->tasks);
+  for (size_t i = 0; i < lane_count(timeline); i++) free(timeline->lanes[i].spans);
+  free(timeline->lanes);
+  free(timeline->wakeups);
   free(timeline->labels);
+  free((void *)timeline->channel_names);
   *timeline = (Timeline){0};
+}
+
+static void forget_wakeups(Timeline *timeline) {
+  timeline->span_count -= timeline->wakeup_count;
+  free(timeline->wakeups);
+  timeline->wakeups = NULL;
+  timeline->wakeup_count = 0;
 }
 
 static bool misses_grid(const Timeline *timeline, Time start, Time end) {
@@ -58,13 +75,11 @@ static void redraw_lane(Timeline *timeline, Lane *lane) {
 static void widen_grid(Timeline *timeline, Time now) {
   /* Grids that are still far too fine would drop little, so they are not tried. */
   while (2 * timeline->resolution * (Time)timeline->max_spans < now) timeline->resolution *= 2;
-  while (timeline->span_count > timeline->max_spans / 2) {
+  forget_wakeups(timeline);
+  do {
     timeline->resolution *= 2;
-    for (int core = 0; core < timeline->core_count; core++)
-      redraw_lane(timeline, &timeline->cores[core]);
-    for (int task = 0; task < timeline->task_count; task++)
-      redraw_lane(timeline, &timeline->tasks[task]);
-  }
+    for (size_t i = 0; i < lane_count(timeline); i++) redraw_lane(timeline, &timeline->lanes[i]);
+  } while (timeline->span_count > timeline->max_spans / 2);
 }
 
 static void mark(Timeline *timeline, Lane *lane, Span span) {
@@ -80,6 +95,16 @@ void timeline_mark_task(Timeline *timeline, int task, Time start, TaskStatus sta
   mark(timeline, &timeline->tasks[task], (Span){.start = start, .status = status});
 }
 
+void timeline_mark_lock(Timeline *timeline, int channel, Time start, int holder) {
+  mark(timeline, &timeline->locks[channel], (Span){.start = start, .holder = holder});
+}
+
+void timeline_mark_wakeup(Timeline *timeline, Wakeup wakeup) {
+  if (timeline->resolution > TIMELINE_EXACT) return;
+  APPEND(timeline->wakeups, timeline->wakeup_count, wakeup);
+  timeline->span_count++;
+}
+
 static void keep_last_span(Timeline *timeline, Lane *lane) {
   if (lane->count == 0) return;
   lane->spans[0] = lane->spans[lane->count - 1];
@@ -88,10 +113,8 @@ static void keep_last_span(Timeline *timeline, Lane *lane) {
 }
 
 void timeline_forget_past(Timeline *timeline) {
-  for (int core = 0; core < timeline->core_count; core++)
-    keep_last_span(timeline, &timeline->cores[core]);
-  for (int task = 0; task < timeline->task_count; task++)
-    keep_last_span(timeline, &timeline->tasks[task]);
+  forget_wakeups(timeline);
+  for (size_t i = 0; i < lane_count(timeline); i++) keep_last_span(timeline, &timeline->lanes[i]);
 }
 
 size_t lane_span_at(const Lane *lane, Time time) {

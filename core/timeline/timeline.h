@@ -1,9 +1,10 @@
-/* A timeline: what ran where and when. It has a lane for each core and a lane for each task.
+/* A timeline: what ran where and when. It has a lane for each core, each task and each lock, and
+ * a list of which task woke which.
  *
  * It knows nothing of the simulator, so anything that can say "from this moment, core 2 is doing
  * that" can fill one:
  *
- *   Timeline timeline = timeline_new(cores, tasks, TIMELINE_MAX_SPANS);
+ *   Timeline timeline = timeline_new(cores, tasks, channels, TIMELINE_MAX_SPANS);
  *   timeline.labels[0] = (TaskLabel){.name = "A"};
  *   timeline_mark_core(&timeline, 2, now, activity);      and timeline_mark_task, as things change
  *   timeline.end = now;
@@ -11,7 +12,8 @@
  * Memory is bounded, and yet the whole run is always covered. Picture a grid of instants,
  * `resolution` apart. A span is kept only if one of them falls in it, so the timeline is exact at
  * each of those instants. At first they are a picosecond apart and nothing is lost. Whenever the
- * timeline fills up, the grid is widened. */
+ * timeline fills up, the grid is widened. A wake-up takes no time and so misses any wider grid:
+ * only an exact timeline has them. */
 #pragma once
 
 #include "core/timeline/activity.h"
@@ -25,7 +27,8 @@ typedef struct {
   union {
     Activity activity; /* In a core's lane. */
     TaskStatus status; /* In a task's lane. */
-    uint64_t content;  /* Either, for comparing. */
+    int64_t holder;    /* In a lock's lane: a task, or NO_TASK. */
+    uint64_t content;  /* Any of them, for comparing. */
   };
 } Span;
 
@@ -41,23 +44,36 @@ typedef struct {
 } TaskLabel;
 
 typedef struct {
-  int core_count, task_count;
+  Time time;
+  int32_t waker, woken;
+} Wakeup;
+
+typedef struct {
+  int core_count, task_count, channel_count;
+  Lane *lanes; /* All of them. The next three point into this. */
   Lane *cores, *tasks;
+  Lane *locks; /* By channel. A pipe's is empty. */
+  Wakeup *wakeups;
+  size_t wakeup_count;
+
   TaskLabel *labels;             /* By task. */
+  const char **channel_names;    /* By channel: a pipe or a lock. */
   const char *const *call_names; /* By an activity's call. Ends with NULL. */
   Time end;
-  Time resolution; /* A power of two. */
-  size_t span_count, max_spans;
+  Time resolution;              /* A power of two. */
+  size_t span_count, max_spans; /* Wake-ups count as spans. */
 } Timeline;
 
-Timeline timeline_new(int cores, int tasks, size_t max_spans);
+Timeline timeline_new(int cores, int tasks, int channels, size_t max_spans);
 void timeline_free(Timeline *timeline);
 
 /* A mark that is earlier than the last one in its lane is taken to be at the same time. */
 void timeline_mark_core(Timeline *timeline, int core, Time start, Activity activity);
 void timeline_mark_task(Timeline *timeline, int task, Time start, TaskStatus status);
+void timeline_mark_lock(Timeline *timeline, int channel, Time start, int holder);
+void timeline_mark_wakeup(Timeline *timeline, Wakeup wakeup);
 
-/* Drops all but the last span of each lane, for a reader that takes a long run piece by piece. */
+/* Keeps only the last span of each lane, for a reader that takes a long run piece by piece. */
 void timeline_forget_past(Timeline *timeline);
 
 /* The span that holds a time, or else the first. The lane must not be empty. */

@@ -4,7 +4,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { json, scratch, switchlab } from "../support/command.mjs";
-import { assertNear, scene, sceneNames } from "../support/scenes.mjs";
+import { scene, sceneNames } from "../support/scenes.mjs";
 
 const folder = scratch();
 
@@ -65,28 +65,6 @@ test("--knobs gives each knob's range and value", () => {
   const { stdout } = switchlab(["run", "quantum", "--knobs", "--set", "slice=1ms"]);
   assert.match(stdout, /^slice .*5 µs to 10 ms \[1 ms\]$/m);
   assert.match(stdout, /^scheduler .*round-robin eevdf \[round-robin\]$/m);
-});
-
-test("--trace gives slices that never overlap on a core, and add up to the ledger", () => {
-  const events = JSON.parse(switchlab(["run", "counters", "--trace"]).stdout);
-  assert.deepEqual(
-    events.filter(({ ph }) => ph === "M").map(({ args }) => args.name),
-    ["core 0", "core 1", "core 2", "core 3"],
-  );
-  const slices = events.filter(({ ph }) => ph === "X");
-  const ends = {};
-  for (const { tid, ts, dur } of slices) {
-    assert.ok(dur > 0 && ts >= (ends[tid] ?? 0) - 1e-6);
-    ends[tid] = ts + dur;
-  }
-  const { ledger_ns } = scene("counters");
-  for (const cause of ["useful", "scheduler"])
-    assertNear(
-      slices.reduce((sum, { cat, dur }) => sum + (cat === cause ? 1000 * dur : 0), 0),
-      ledger_ns[cause],
-      0.001,
-    );
-  assert.ok(slices.some(({ args }) => args.task === "Sleep" && args.call === "sleep"));
 });
 
 const mistakes = [

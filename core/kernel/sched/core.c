@@ -51,10 +51,16 @@ void wait_on(Kernel *kernel, Task *task, TaskList *waiters, Time time) {
   list_add_last(waiters, task);
 }
 
+static void charge_wakeup(Kernel *kernel, Core *waker, const Task *woken) {
+  charge(kernel, waker, CAUSE_WAKEUP, cost_of(kernel, COST_WAKE));
+  Wakeup wakeup = {.time = core_time(waker), .waker = waker->current->id, .woken = woken->id};
+  if (kernel->engine->timeline) timeline_mark_wakeup(kernel->engine->timeline, wakeup);
+}
+
 void wake_first(Kernel *kernel, Core *waker, TaskList *waiters) {
   Task *task = waiters->first;
   list_remove(waiters, task);
-  if (waker) charge(kernel, waker, CAUSE_WAKEUP, cost_of(kernel, COST_WAKE));
+  if (waker) charge_wakeup(kernel, waker, task);
   try_to_wake_up(kernel, task, waker ? core_time(waker) : kernel->engine->now);
   kernel->engine->event.other = task->id;
 }
