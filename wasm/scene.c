@@ -150,11 +150,14 @@ EXPORT(scene_timelines) {
   cJSON *timelines = cJSON_CreateArray();
   Time from = time_at(request, "from_ns");
   Time to = time_at(request, "to_ns");
+  bool withholds = cJSON_HasObjectItem(request->json, "until_ns");
+  Time until = withholds ? time_at(request, "until_ns") : NEVER;
   for (int i = 0; i < scene->count; i++) {
     Run *run = scene->variants[i].run;
     int columns = (int)number(request, "columns", 16000.0 / run->scenario->cores);
     const Timeline *timeline = recording_window(run, from, to, columns);
-    cJSON_AddItemToArray(timelines, describe_timeline(timeline, from, to, columns));
+    Window window = {.from = from, .to = to, .until = until, .columns = columns};
+    cJSON_AddItemToArray(timelines, describe_timeline(timeline, window));
   }
   return timelines;
 }

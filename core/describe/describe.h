@@ -3,10 +3,9 @@
  * schemas/frame.schema.json describes every field. */
 #pragma once
 
+#include "core/describe/timeline.h"
 #include "core/sim/run.h"
 #include "core/util/json.h"
-
-enum { SHOWN_TASKS = 26 };
 
 /* The step where the run stands: totals, the ledger, tasks, groups and the last event. */
 cJSON *describe_state(const Run *run, size_t max_tasks);
@@ -17,7 +16,6 @@ cJSON *describe_for_view(const Run *run, const char *view);
 
 /* The whole run's past. */
 cJSON *describe_history(const Run *run);
-cJSON *describe_timeline(const Timeline *timeline, Time from, Time to, int columns);
 
 /* Where a timeline's cursor stands: at the end of the latest event. */
 Time cursor_time(const Run *run);

@@ -43,7 +43,12 @@ static const Option table_row_fields[] = {
 };
 
 static const Option plain_options[] = {{"title", OPTION_TEXT}, {0}};
-static const Option timeline_options[] = {{"title", OPTION_TEXT}, {"window_ns", OPTION_TIME}, {0}};
+static const Option timeline_options[] = {
+    {"title", OPTION_TEXT},
+    {"window_ns", OPTION_TIME},
+    {"tasks", OPTION_TEXT, .is_list = true},
+    {0},
+};
 static const Option ledger_options[] = {
     {"title", OPTION_TEXT},
     {"hide", OPTION_CAUSE, .is_list = true},
@@ -72,6 +77,7 @@ static const ViewKind view_kinds[] = {
     {"tlb", plain_options},       {"caches", plain_options},      {"warmth", plain_options},
     {"predictor", plain_options}, {"timeline", timeline_options}, {"ledger", ledger_options},
     {"samples", plain_options},   {"bars", bars_options},         {"table", table_options},
+    {"tasks", timeline_options},  {"gantt", timeline_options},
 };
 
 static const FilePlace views_place = {.key = "views"};

@@ -235,7 +235,8 @@ static uint64_t lanes_agree(Case *test) {
 
 static char *drawn(Run *run, Time from, Time to) {
   enum { COLUMNS = 400 };
-  cJSON *json = describe_timeline(recording_window(run, from, to, COLUMNS), from, to, COLUMNS);
+  Window window = {.from = from, .to = to, .until = NEVER, .columns = COLUMNS};
+  cJSON *json = describe_timeline(recording_window(run, from, to, COLUMNS), window);
   char *text = cJSON_PrintUnformatted(json);
   cJSON_Delete(json);
   return text;

@@ -3,6 +3,7 @@
 import type { ChartSpec, Frame, Outline, Timeline } from "../../build/generated/frame.ts";
 import type { FinishedCurve, FinishedScene, Progress } from "../../build/generated/job.ts";
 import { type Handle, open, wasCancelled } from "../../wasm/client.ts";
+import { isTimed } from "../views/axis.ts";
 import type { Shot } from "../views/view.ts";
 import { canNameKnob } from "./attributes.ts";
 import { withFewerSettings } from "./source.ts";
@@ -76,7 +77,7 @@ export class Recording {
     const { outline } = this;
     const frame = await this.handle.call<Frame>("scene_frame", { grain, step });
     const state = frame.variants[outline.selected];
-    const view = state?.views.find((asked) => asked.view === "timeline");
+    const view = state?.views.find(isTimed);
     if (!state || !view) return { shows: "run", outline, frame };
     const whole = longestRun(outline);
     const span = Math.min(whole, Math.max(1, (view.window_ns || whole) / 2 ** zoom));

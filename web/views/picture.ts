@@ -5,6 +5,7 @@ import { fonts, type Palette, sizes } from "../shared/palette.ts";
 import { bars } from "./bars.ts";
 import { caches } from "./caches.ts";
 import { cpu } from "./cpu.ts";
+import { gantt } from "./gantt.ts";
 import { ledger } from "./ledger.ts";
 import { path } from "./path.ts";
 import { predictor } from "./predictor.ts";
@@ -12,7 +13,7 @@ import { programs } from "./programs.ts";
 import { samples } from "./samples.ts";
 import { arrange, group, heading, rect, text, textWidth } from "./shapes.ts";
 import { table } from "./table.ts";
-import { timeline } from "./timeline.ts";
+import { tasks, timeline } from "./timeline.ts";
 import { tlb } from "./tlb.ts";
 import type { Canvas, Drawing, Shot, Variant, View } from "./view.ts";
 import { warmth } from "./warmth.ts";
@@ -26,6 +27,8 @@ const views = {
   warmth,
   predictor,
   timeline,
+  tasks,
+  gantt,
   ledger,
   samples,
   bars,

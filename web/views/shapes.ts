@@ -135,12 +135,11 @@ export function pill(x: number, y: number, words: string, color: string, fill = 
   ];
 }
 
+/** A colour or a small drawing, and what it stands for. */
+export type Swatch = [sample: Marks | string, label: string];
+
 /** Swatches and their words, wrapped to the width. */
-export function legend(
-  items: [swatch: Marks | string, label: string][],
-  width: number,
-  palette: Palette,
-): Drawing {
+export function legend(items: Swatch[], width: number, palette: Palette): Drawing {
   let [x, y] = [0, 9];
   const marks = items.map(([swatch, label]) => {
     const w = textWidth(label) + 32;

@@ -1,0 +1,188 @@
+// A lane for each core: whose code it ran, and what the kernel did in between.
+import type { TaskState } from "../../build/generated/frame.ts";
+import { mix, type Palette, taskColor } from "../shared/palette.ts";
+import type { Scale } from "./axis.ts";
+import { causes } from "./ledger.ts";
+import { type Named, shortName, stemOf } from "./names.ts";
+import { boxPath, path, type Swatch, text, textWidth, time } from "./shapes.ts";
+import type { Box, Canvas, Drawing, Marks, Tip } from "./view.ts";
+
+type Kind = "work" | "refill" | "call" | "kernel" | "wakeup" | "steal" | "idle";
+
+const kinds: Record<string, Kind> = {
+  useful: "work",
+  tlb_refill: "refill",
+  cache_refill: "refill",
+  predictor: "refill",
+  wakeup: "wakeup",
+  steal: "steal",
+  idle: "idle",
+};
+
+type Owner = Pick<TaskState, "colour" | "background">;
+const nobody: Owner = { colour: 0, background: 0 };
+
+/** The fill, and the colour of words on it. Background tasks are pale, so that the others stand out. */
+export function paint(kind: Kind, owner: Owner, palette: Palette): [string, string] {
+  const { fill, onFill } = taskColor(palette, owner.colour);
+  const paints: Record<Kind, [string, string]> = {
+    work: owner.background ? [mix(palette.paper, fill, 0.3), palette.ink] : [fill, onFill],
+    refill: [mix(palette.paper, fill, owner.background ? 0.15 : 0.45), palette.ink],
+    call: [fill, onFill],
+    kernel: [palette.ink, palette.paper],
+    wakeup: [mix(palette.paper, palette.faint, 0.7), palette.ink],
+    steal: [palette.bad, palette.paper],
+    idle: [palette.panel, palette.muted],
+  };
+  return paints[kind];
+}
+
+interface Block {
+  x: number;
+  w: number;
+  task: number;
+  kind: Kind;
+  /** Labels for it, longest first. */
+  words: string[];
+}
+
+/** A task, a cause and a call. */
+const FIELDS = 3;
+
+/** Joins a lane's causes into what a reader would name: a call, a switch, a turn. */
+function blocks(lane: number[], scale: Scale, causeNames: string[], tasks: Named[]): Block[] {
+  const { timeline } = scale;
+  const joined: Block[] = [];
+  for (const { x, w, values } of scale.stretches(lane, FIELDS)) {
+    const [task = -1, cause = 0, call = -1] = values;
+    const causeName = causeNames[cause] ?? "";
+    const callName = causeName === "migration" ? undefined : timeline.calls[call];
+    const kind = kinds[causeName] ?? (callName ? "call" : "kernel");
+    const name = timeline.tasks[task]?.name ?? "";
+    const words = {
+      work: [name, shortName(timeline.tasks[task], tasks)],
+      refill: ["refill"],
+      call: [`${name} ${callName}`, callName ?? "", callName?.slice(0, 1) ?? ""],
+      kernel: [causeName === "migration" ? "move" : "kernel"],
+      wakeup: ["wake-up", "wake"],
+      steal: ["stolen"],
+      idle: [],
+    }[kind];
+    const last = joined.at(-1);
+    const same = last?.kind === kind && last.task === task && last.words[0] === words[0];
+    if (same || (last?.kind === "kernel" && kind === "kernel")) {
+      last.w += w;
+      if (last.task !== task) last.words = ["switch"];
+    } else joined.push({ x, w, task, kind, words });
+  }
+  return joined;
+}
+
+/** Refill and ticks cut a turn into many blocks. Only the widest of each kind is labelled. */
+function labelled(lane: Block[]): Set<Block> {
+  const widest = new Map<string, Block>();
+  let turn = 0;
+  for (const [index, block] of lane.entries()) {
+    if (block.task !== lane[index - 1]?.task) turn++;
+    const recurs = block.kind === "work" || block.kind === "refill";
+    const key = recurs ? `${turn} ${block.kind}` : String(index);
+    if (block.w > (widest.get(key)?.w ?? 0)) widest.set(key, block);
+  }
+  return new Set(widest.values());
+}
+
+/** The room that a label leaves in its block, so that neighbours do not run together. */
+const LETTER_MARGIN = 1;
+const WORD_MARGIN = 12;
+const LOWEST_LABELLED = 14;
+
+export function fits(label: string, width: number) {
+  const margin = label.length > 2 ? WORD_MARGIN : LETTER_MARGIN;
+  return textWidth(label, { bold: true }) + margin < width;
+}
+
+function tipFor(core: number, box: Box, scale: Scale, { outline }: Canvas): Tip {
+  const { lanes, tasks, end_ns } = scale.timeline;
+  const tell = (x: number) => {
+    const found = scale.stretches(lanes[core] ?? [], FIELDS).findLast((each) => each.x <= x);
+    if (!found || scale.timeAt(x) > end_ns) return;
+    const [task = -1, cause = 0] = found.values;
+    const [label, meaning] = causes[outline.causes[cause] ?? "idle"];
+    const whose = tasks[task] ? `, ${tasks[task].name}` : "";
+    return `Core ${core} at ${time(scale.timeAt(x))}${whose}. ${label}: ${meaning}`;
+  };
+  return { ...box, text: tell, time: (x) => scale.timeAt(x) };
+}
+
+/** The height of a lane, where lanes are `pitch` apart. */
+export const laneHeight = (pitch: number) => (pitch > 6 ? pitch * 0.8 : pitch);
+
+/** The lanes of these cores, from the top down. The blocks of one colour are a single path. */
+export function drawCoreLanes(cores: number[], scale: Scale, pitch: number, canvas: Canvas) {
+  const { palette, outline, selected } = canvas;
+  const { timeline } = scale;
+  const tasks = [...selected.final.tasks, ...Object.values(timeline.tasks)];
+  const h = laneHeight(pitch);
+  const isRoomy = pitch >= 12;
+  const layers = new Map([[palette.panel, ""]]);
+  const addBox = (fill: string, box: Box) =>
+    layers.set(fill, (layers.get(fill) ?? "") + boxPath(box));
+  const labels: Marks[] = [];
+  const tips = cores.map((core, row) => {
+    const ground = { x: scale.left, y: row * pitch, w: scale.width, h };
+    addBox(palette.panel, ground);
+    const joined = blocks(timeline.lanes[core] ?? [], scale, outline.causes, tasks);
+    const named = labelled(joined);
+    for (const block of joined) {
+      const { x, w, task, kind, words } = block;
+      if (kind === "idle") continue;
+      const [fill, ink] = paint(kind, timeline.tasks[task] ?? nobody, palette);
+      // The kernel's time is drawn lower, so that it differs by more than colour.
+      const inset = kind === "work" || kind === "refill" || !isRoomy ? 0 : h * 0.17;
+      const gap = w > 8 && isRoomy ? 1 : 0;
+      addBox(fill, { x, y: ground.y + inset, w: w - gap, h: h - 2 * inset });
+      const label = named.has(block) && words.find((word) => fits(word, w));
+      if (label && h - 2 * inset >= LOWEST_LABELLED)
+        labels.push(
+          text(x + w / 2, ground.y + h / 2, label, ink, { anchor: "middle", bold: true }),
+        );
+    }
+    return tipFor(core, { ...ground, h: pitch }, scale, canvas);
+  });
+  const marks = [[...layers].map(([fill, d]) => path(d, fill)), labels];
+  return { height: (cores.length - 1) * pitch + h, marks, tips } satisfies Drawing;
+}
+
+const MOST_NAMED_COLOURS = 8;
+
+/** A swatch for each task, or for each group whose tasks share a colour. */
+export function taskSwatches({ variants, palette }: Canvas): Swatch[] {
+  const owners = variants.flatMap(({ final }) => [
+    ...final.tasks,
+    ...final.groups.filter(
+      ({ name, count }) => count > 1 && !final.tasks.some((task) => task.name === `${name}1`),
+    ),
+  ]);
+  const fills = new Map<string, string>();
+  for (const task of owners) {
+    const group = stemOf(task.name);
+    const alike = owners.every(
+      (other) => stemOf(other.name) !== group || other.colour === task.colour,
+    );
+    const [fill] = paint(task.ledger_ns.useful ? "work" : "call", task, palette);
+    fills.set(alike ? group : task.name, fill);
+  }
+  if (fills.size > MOST_NAMED_COLOURS)
+    return [[paint("work", nobody, palette)[0], "tasks, a colour each"]];
+  return [...fills].map(([name, fill]) => [fill, name]);
+}
+
+/** A swatch for each other kind of block that the run has. */
+export function overheadSwatches({ variants, palette }: Canvas): Swatch[] {
+  const spent = variants.flatMap(({ final }) => Object.entries(final.ledger_ns));
+  const seen = new Set(spent.filter(([, ns]) => ns).map(([cause]) => kinds[cause] ?? "kernel"));
+  const labels = { refill: "refill", kernel: "kernel", wakeup: "wake-up", steal: "stolen" };
+  return (Object.entries(labels) as [Kind, string][])
+    .filter(([kind]) => seen.has(kind))
+    .map(([kind, label]) => [paint(kind, nobody, palette)[0], label]);
+}
