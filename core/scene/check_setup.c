@@ -11,12 +11,24 @@ static const KnownName *add_key(const KnownName *names, const char *key, Arena *
   return names_add(names, (KnownName){.key = key}, arena);
 }
 
+/* A table's rows go by their positions and their letters. */
+static const KnownName *row_names(const cJSON *table, Arena *arena) {
+  const KnownName *cells = add_key(NULL, "name", arena);
+  const cJSON *column;
+  cJSON_ArrayForEach (column, cJSON_GetObjectItem(table, "columns"))
+    cells = add_key(cells, json_text(column, "name", ""), arena);
+  const KnownName *rows = names_add(NULL, (KnownName){.match = MATCH_ANY, .members = cells}, arena);
+  return names_add(rows, (KnownName){.match = MATCH_NUMBERED, .members = cells}, arena);
+}
+
 static const KnownName *knob_names(const cJSON *knobs, Arena *arena) {
   const KnownName *names = add_key(NULL, "seed", arena);
   const cJSON *json;
   cJSON_ArrayForEach (json, knobs) {
     Knob knob = knob_from(json);
-    names = names_add(names, (KnownName){.key = knob.name, .choices = knob.choices}, arena);
+    KnownName name = {.key = knob.name, .choices = knob.choices};
+    if (knob.table) name.members = row_names(knob.table, arena);
+    names = names_add(names, name, arena);
   }
   return names;
 }

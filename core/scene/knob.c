@@ -1,5 +1,6 @@
 #include "core/scene/knob.h"
 
+#include "core/scene/knob_table.h"
 #include <strings.h>
 
 enum { MAX_CHOICES = 32 };
@@ -8,6 +9,7 @@ enum { MAX_CHOICES = 32 };
 static KnobKind kind_of(const cJSON *json) {
   const cJSON *choices = cJSON_GetObjectItem(json, "choices");
   if (cJSON_IsObject(choices) && choices->child) return KNOB_CHOICE;
+  if (cJSON_HasObjectItem(json, "columns")) return KNOB_TABLE;
   return cJSON_IsTrue(cJSON_GetObjectItem(json, "text")) ? KNOB_TEXT : KNOB_NUMBER;
 }
 
@@ -38,6 +40,7 @@ Knob knob_from(const cJSON *json) {
   };
   knob.label = json_text(json, "label", knob.name);
   if (knob.kind == KNOB_CHOICE) knob.choices = cJSON_GetObjectItem(json, "choices");
+  if (knob.kind == KNOB_TABLE) knob.table = json;
   if (knob.kind == KNOB_NUMBER) {
     Error already_reported;
     read_range(json, &knob.range, &already_reported);
@@ -76,11 +79,16 @@ static void warn_of_vain_fields(const cJSON *json, const FilePlace *place, Warni
   else if (knob.kind == KNOB_TEXT)
     warn_of_fields(json, WORDS("min", "max", "unit", "step", "log"), "on a text knob", place,
                    warnings);
+  else if (knob.kind == KNOB_TABLE)
+    warn_of_fields(json, WORDS("text", "min", "max", "unit", "step", "log"), "on a table knob",
+                   place, warnings);
   else if (knob.log)
     warn_of_fields(json, WORDS("step"), "beside \"log\"", place, warnings);
   else if (!read_step(json, knob.range.unit, &knob.step, &step))
     place_warn(place, warnings, "%s, so it does nothing", step.message);
 
+  if (knob.kind != KNOB_TABLE)
+    warn_of_fields(json, WORDS("columns", "rows"), "except on a table knob", place, warnings);
   if (knob.kind != KNOB_CHOICE)
     warn_of_fields(json, WORDS("choices"), "unless it is an object of values and their labels",
                    place, warnings);
@@ -93,6 +101,7 @@ bool knob_check(const cJSON *json, const FilePlace *place, Warnings *warnings, E
     return fail(error, "choices: at most %d", MAX_CHOICES);
   Range range;
   if (kind_of(json) == KNOB_NUMBER && !read_range(json, &range, error)) return false;
+  if (kind_of(json) == KNOB_TABLE && !knob_table_check(json, error)) return false;
   warn_of_vain_fields(json, place, warnings);
   return true;
 }
@@ -134,6 +143,15 @@ static cJSON *text_value(const cJSON *setting, Error *error) {
   return NULL;
 }
 
+static cJSON *table_value(const Knob *knob, const cJSON *setting, Error *error) {
+  if (cJSON_IsString(setting)) {
+    cJSON *rows = knob_table_rows(knob->table, setting->valuestring, error);
+    if (!rows) return NULL;
+    cJSON_Delete(rows);
+  }
+  return text_value(setting, error);
+}
+
 static cJSON *number_value(const Knob *knob, const cJSON *setting, Error *error) {
   double number;
   return json_quantity(setting, knob->range, &number, error) ? cJSON_CreateNumber(number) : NULL;
@@ -143,6 +161,7 @@ cJSON *knob_value(const Knob *knob, const cJSON *setting, Error *error) {
   switch (knob->kind) {
   case KNOB_CHOICE: return choice_value(knob, setting, error);
   case KNOB_TEXT: return text_value(setting, error);
+  case KNOB_TABLE: return table_value(knob, setting, error);
   case KNOB_NUMBER: return number_value(knob, setting, error);
   }
   abort();

@@ -5,7 +5,7 @@
 
 enum { MAX_KNOBS = 24 };
 
-typedef enum { KNOB_NUMBER, KNOB_CHOICE, KNOB_TEXT } KnobKind;
+typedef enum { KNOB_NUMBER, KNOB_CHOICE, KNOB_TEXT, KNOB_TABLE } KnobKind;
 
 /* Its pointers lead into the declaration. */
 typedef struct {
@@ -13,6 +13,7 @@ typedef struct {
   const char *label;
   KnobKind kind;
   const cJSON *choices; /* Of a choice knob: each value, with its label. */
+  const cJSON *table;   /* Of a table knob: the declaration, which knob_table.h reads. */
   Range range;          /* This and the next two are a number knob's. */
   double step;
   bool log;

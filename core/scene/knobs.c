@@ -1,6 +1,7 @@
 #include "core/scene/knobs.h"
 
 #include "core/scene/knob.h"
+#include "core/scene/knob_table.h"
 #include "core/util/data.h"
 #include <string.h>
 
@@ -34,7 +35,7 @@ static bool check_name_and_fields(const cJSON *knobs, const cJSON *knob, Error *
   if (is_reserved(name)) return fail(error, "name: \"%s\" is reserved", name);
   return json_known_keys(knob,
                          WORDS("name", "label", "default", "choices", "text", "min", "max", "unit",
-                               "step", "log", "folded", "hardware"),
+                               "step", "log", "columns", "rows", "folded", "hardware"),
                          error);
 }
 
@@ -98,9 +99,22 @@ cJSON *knobs_read(const cJSON *scene, const cJSON *settings, Error *error) {
   return NULL;
 }
 
+void knobs_unfold_tables(const cJSON *knobs, cJSON *values) {
+  const cJSON *json;
+  cJSON_ArrayForEach (json, knobs) {
+    Knob knob = knob_from(json);
+    if (!knob.table) continue;
+    Error already_reported;
+    const char *text = json_text(values, knob.name, "");
+    json_set(values, knob.name, knob_table_rows(json, text, &already_reported));
+  }
+}
+
 static void describe_knob(cJSON *described, const Knob *knob, const cJSON *value) {
-  static const char *const kind_names[] = {
-      [KNOB_NUMBER] = "number", [KNOB_CHOICE] = "choice", [KNOB_TEXT] = "text"};
+  static const char *const kind_names[] = {[KNOB_NUMBER] = "number",
+                                           [KNOB_CHOICE] = "choice",
+                                           [KNOB_TEXT] = "text",
+                                           [KNOB_TABLE] = "table"};
   PUT(described, {"name", .text = knob->name}, {"label", .text = knob->label},
       {"kind", .text = kind_names[knob->kind]}, {"unit", .text = unit_names[knob->range.unit]});
   cJSON_AddItemToObject(described, "value", cJSON_Duplicate(value, false));
@@ -115,7 +129,12 @@ cJSON *knobs_describe(const cJSON *knobs, const cJSON *values) {
   const cJSON *json;
   cJSON_ArrayForEach (json, knobs) {
     Knob knob = knob_from(json);
-    describe_knob(json_append_object(list), &knob, cJSON_GetObjectItem(values, knob.name));
+    const cJSON *value = cJSON_GetObjectItem(values, knob.name);
+    cJSON *described = json_append_object(list);
+    describe_knob(described, &knob, value);
+    if (knob.table)
+      cJSON_AddItemToObject(described, "table",
+                            knob_table_describe(json, value->valuestring, values));
   }
   return list;
 }

@@ -18,3 +18,6 @@ cJSON *knobs_read(const cJSON *scene, const cJSON *settings, Error *error);
 
 /* Each knob with its value, and the stops that a control or a sweep should offer. */
 cJSON *knobs_describe(const cJSON *knobs, const cJSON *values);
+
+/* Replaces the text of each table knob with its list of rows, which is how templates see it. */
+void knobs_unfold_tables(const cJSON *knobs, cJSON *values);

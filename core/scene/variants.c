@@ -86,6 +86,7 @@ static bool read_variant(Scene *scene, const VariantList *list, const cJSON *jso
   cJSON *settings = read_settings(scene, json, error);
   if (!settings) return fail_in(error, "%s", list->key);
   Variant *variant = add_variant(scene, settings, list->drawn);
+  knobs_unfold_tables(cJSON_GetObjectItem(scene->json, "knobs"), variant->names);
   add_name_and_label(variant->names, json);
   if (!add_lets(scene, variant->names, json, error)) return false;
 

@@ -91,12 +91,26 @@ static void warn_of_vain_parts(const Template *node, const TemplateCheck *check)
                "gives no number: write one {expression}, with no format");
 }
 
+/* A list's members all have the same names as its first. */
+static bool check_each(const Template *each, const TemplateCheck *outer, Error *error) {
+  Text path = {0};
+  text_add(&path, "%s.0", each->subject->expression->name);
+  const KnownName *first = names_find(outer->names, path.data);
+  free(path.data);
+  KnownName variable = {
+      .key = each_variable(each), .members = first ? first->members : NULL, .next = outer->names};
+  TemplateCheck check = *outer;
+  check.names = &variable;
+  return template_check(each->children, &check, error);
+}
+
 bool template_check(const Template *template, const TemplateCheck *check, Error *error) {
   if (!template) return true;
   if (template->kind == TEMPLATE_KEPT && check->check_kept)
     return check->check_kept(check, template->json, template->place, error);
   if (!check_test(template->guard, check, error)) return false;
   if (!check_test(template->subject, check, error)) return false;
+  if (template->kind == TEMPLATE_EACH) return check_each(template, check, error);
   for (const Piece *piece = template->pieces; piece && piece->expression; piece = piece->next)
     if (!check_expression(piece->expression, template->place, check, error)) return false;
   for (const Template *child = template->children; child; child = child->next)

@@ -49,6 +49,7 @@ static void add_forms(cJSON *parent, const char *key, const Template *node) {
   case TEMPLATE_LIST: add_members(add_form(parent, key, cJSON_CreateArray()), node); break;
   case TEMPLATE_OBJECT: add_members(add_form(parent, key, cJSON_CreateObject()), node); break;
   case TEMPLATE_FIRST:
+  case TEMPLATE_EACH:
   case TEMPLATE_CASE: add_branches(parent, key, node); break;
   }
 }

@@ -1,13 +1,15 @@
 /* Filling a template's tree. */
 #include "core/template/template_tree.h"
 
+#include "core/template/expression_tree.h"
 #include <strings.h>
 
-enum { MAX_TEXT_BYTES = 64 * KIB };
+enum { MAX_TEXT_BYTES = 64 * KIB, MAX_LAPS = 1000 };
 
 typedef struct {
   const Scope *scope;
   size_t filled_bytes; /* Of text that expressions have given. */
+  int laps;            /* Of every each so far. */
   Error *error;
 } Filler;
 
@@ -54,20 +56,55 @@ static bool fill_string(Filler *filler, const Template *string, cJSON **filled) 
 static bool fill(Filler *filler, const Template *node, cJSON **filled);
 
 /* A member that gives nothing is left out. */
+static bool add_member(Filler *filler, const Template *node, cJSON *parent) {
+  cJSON *member = NULL;
+  if (!fill(filler, node, &member)) return false;
+  if (!member) return true;
+  if (cJSON_IsArray(parent))
+    cJSON_AddItemToArray(parent, member);
+  else
+    cJSON_AddItemToObject(parent, node->json->string, member);
+  return true;
+}
+
+static bool add_lap(Filler *filler, const Template *each, const cJSON *item, cJSON *parent) {
+  filler->laps++;
+  if (filler->laps > MAX_LAPS) {
+    error_set(filler->error, "goes round more than %d times", MAX_LAPS);
+    return fail_at_place(each->place, filler->error);
+  }
+  cJSON *variable = cJSON_CreateObject();
+  cJSON_AddItemToObject(variable, each_variable(each), cJSON_Duplicate(item, true));
+  const Scope *outer = filler->scope;
+  filler->scope = &(Scope){.names = variable, .outer = outer};
+  bool ok = add_member(filler, each->children, parent);
+  filler->scope = outer;
+  cJSON_Delete(variable);
+  return ok;
+}
+
+static bool add_each(Filler *filler, const Template *each, cJSON *parent) {
+  const char *name = each->subject->expression->name;
+  const cJSON *list = scope_find(filler->scope, name);
+  if (!cJSON_IsArray(list)) {
+    error_set(filler->error, "\"%.80s\" is not a list", name);
+    return fail_at_place(each->subject->place, filler->error);
+  }
+  const cJSON *item;
+  cJSON_ArrayForEach (item, list)
+    if (!add_lap(filler, each, item, parent)) return false;
+  return true;
+}
+
 static bool fill_members(Filler *filler, const Template *node, cJSON **filled) {
-  bool is_list = node->kind == TEMPLATE_LIST;
-  cJSON *parent = is_list ? cJSON_CreateArray() : cJSON_CreateObject();
+  cJSON *parent = node->kind == TEMPLATE_LIST ? cJSON_CreateArray() : cJSON_CreateObject();
   for (const Template *child = node->children; child; child = child->next) {
-    cJSON *member = NULL;
-    if (!fill(filler, child, &member)) {
+    bool ok = child->kind == TEMPLATE_EACH ? add_each(filler, child, parent)
+                                           : add_member(filler, child, parent);
+    if (!ok) {
       cJSON_Delete(parent);
       return false;
     }
-    if (!member) continue;
-    if (is_list)
-      cJSON_AddItemToArray(parent, member);
-    else
-      cJSON_AddItemToObject(parent, child->json->string, member);
   }
   *filled = parent;
   return true;
@@ -118,6 +155,7 @@ static bool fill(Filler *filler, const Template *node, cJSON **filled) {
   case TEMPLATE_OBJECT: return fill_members(filler, node, filled);
   case TEMPLATE_FIRST: return fill_first(filler, node, filled);
   case TEMPLATE_CASE: return fill_case(filler, node, filled);
+  case TEMPLATE_EACH: break; /* Its list fills it. */
   }
   abort();
 }

@@ -7,6 +7,8 @@
  *   {"if": expression, "then": …, "else": …}
  *   {"case": expression, "a": …, "b": …, "else": …}
  *
+ * In a list, {"each": list, "as": name, "say": …} stands for one member for each of another list's.
+ *
  * A template is parsed once, which checks its syntax in every branch, and can then be filled in
  * any number of scopes:
  *

@@ -1,6 +1,7 @@
 /* From JSON to a template's tree. A parse_ function completes a node that has JSON and a place. */
 #include "core/template/template_tree.h"
 
+#include "core/template/expression_tree.h"
 #include <string.h>
 #include <strings.h>
 
@@ -89,6 +90,38 @@ static bool is_kept(const Parser *parser, const cJSON *member) {
   return parser->kept && member->string && strcasecmp(member->string, parser->kept) == 0;
 }
 
+static bool check_each(const cJSON *json, Error *error) {
+  if (!json_known_keys(json, WORDS("each", "as", "say"), error)) return false;
+  if (!json_require(json, "each", error)) return false;
+  if (!*json_text(json, "as", "")) return fail(error, "needs a name as its \"as\"");
+  return json_require(json, "say", error);
+}
+
+/* Nothing inside it is kept for later, when the name of the member would be gone. */
+static bool parse_each(const Parser *outer, Template *node) {
+  Parser parser = {.arena = outer->arena, .error = outer->error};
+  node->kind = TEMPLATE_EACH;
+  if (!check_each(node->json, parser.error)) return fail_at_place(node->place, parser.error);
+  node->subject = new_test(&parser, cJSON_GetObjectItem(node->json, "each"), node->place);
+  if (!node->subject) return false;
+  if (node->subject->expression->kind != EXPRESSION_NAME) {
+    error_set(parser.error, "must be the name of a list");
+    return fail_at_place(node->subject->place, parser.error);
+  }
+  node->children = new_branch(&parser, cJSON_GetObjectItem(node->json, "say"), node->place);
+  return node->children != NULL;
+}
+
+static bool parse_member(Parser *parser, const Template *parent, Template *member) {
+  if (is_kept(parser, member->json)) {
+    member->kind = TEMPLATE_KEPT;
+    return true;
+  }
+  if (parent->kind == TEMPLATE_LIST && cJSON_HasObjectItem(member->json, "as"))
+    return parse_each(parser, member);
+  return parse_node(parser, member);
+}
+
 static bool parse_members(Parser *parser, Template *node) {
   node->kind = cJSON_IsArray(node->json) ? TEMPLATE_LIST : TEMPLATE_OBJECT;
   Template **end = &node->children;
@@ -97,10 +130,7 @@ static bool parse_members(Parser *parser, Template *node) {
   cJSON_ArrayForEach (member, node->json) {
     const FilePlace *place = template_place(node->place, member->string, index, parser->arena);
     Template *child = new_node(parser, member, place);
-    if (is_kept(parser, member))
-      child->kind = TEMPLATE_KEPT;
-    else if (!parse_node(parser, child))
-      return false;
+    if (!parse_member(parser, node, child)) return false;
     *end = child;
     end = &child->next;
     index++;

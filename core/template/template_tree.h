@@ -28,6 +28,7 @@ typedef enum {
   TEMPLATE_OBJECT,
   TEMPLATE_FIRST, /* Takes the first branch whose guard holds. An "if" is one of these. */
   TEMPLATE_CASE,  /* Takes the branch whose key is the subject's value, or else "else". */
+  TEMPLATE_EACH,  /* Fills its one child for each member of the list that its subject names. */
 } TemplateKind;
 
 struct Template {
@@ -35,7 +36,7 @@ struct Template {
   const cJSON *json; /* What it was parsed from. Its `string` is its key, if it has one. */
   const FilePlace *place;
   Piece *pieces;       /* Of a string. */
-  const Test *subject; /* Of a case. */
+  const Test *subject; /* Of a case or an each. */
   const Test *guard;   /* Of a branch of a "first". NULL always holds. */
   Template *children;  /* Members or branches. */
   Template *next;
@@ -45,6 +46,11 @@ struct Template {
 static inline bool string_is_bare(const Template *string) {
   const Piece *piece = string->pieces;
   return piece && piece->length == 0 && !piece->next && value_format_is_plain(piece->format);
+}
+
+/* What an each calls the member that it is at. */
+static inline const char *each_variable(const Template *each) {
+  return json_text(each->json, "as", "");
 }
 
 /* The branch of a case that has this key, or NULL. */

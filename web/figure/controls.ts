@@ -4,6 +4,7 @@ import { live } from "lit/directives/live.js";
 import type { Knob } from "../../build/generated/frame.ts";
 import { formatValue } from "../../wasm/format.ts";
 import type { Player } from "./player.ts";
+import { renderTableKnob } from "./table-knob.ts";
 
 const icons = {
   back: "M15 5l-7 7 7 7",
@@ -78,6 +79,8 @@ export function renderKnob(knob: Knob, panel: KnobPanel) {
   const find = (value: unknown) => stops.findIndex((stop) => String(stop.value) === String(value));
   const index = find(panel.chosen(name)) < 0 ? find(knob.value) : find(panel.chosen(name));
   const turnTo = (stop: number) => panel.turn(name, String(stops[stop]?.value));
+  if (knob.table)
+    return renderTableKnob(knob, knob.table, locked, (value) => panel.turn(name, value));
   if (kind === "text")
     return html`<label class="knob wide"><span>${label}</span>
       <input type="text" name=${name} spellcheck="false" autocapitalize="off" ?disabled=${locked} .value=${panel.chosen(name) ?? String(knob.value)}

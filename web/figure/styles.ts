@@ -1,4 +1,5 @@
 import { css } from "lit";
+import { tableKnobStyles } from "./table-knob.ts";
 
 export const figureStyles = css`
   :host { flex: auto; min-width: 0; outline-offset: 6px; border-radius: 2px; --motion: 550ms; }
@@ -54,6 +55,8 @@ export const figureStyles = css`
   .choice label:has(:focus-visible) { outline: 2px solid var(--accent); outline-offset: 1px; }
   .choice label:has(:disabled:not(:checked)) { color: var(--muted); }
   .choice input:disabled { cursor: default; }
+
+  ${tableKnobStyles}
 
   .footer { display: flex; flex-wrap: wrap; align-items: center; gap: 0 4px; margin: 6px 0 0 -8px; }
   .footer button.quiet[aria-expanded="true"] { color: var(--ink); font-weight: 600; }
