@@ -6,7 +6,7 @@
 #include "core/template/sketch.h"
 #include <math.h>
 
-enum { MAX_VIEWS = 12 };
+enum { MAX_VIEWS = 16 };
 
 typedef enum {
   OPTION_TEXT,

@@ -108,7 +108,7 @@ function checkPointers(name, { parts }) {
 }
 
 /** These parts label whatever they have room for, so their text depends on the width. */
-const elastic = /^(timeline|turns|tags|l\d|warmth)$/;
+const elastic = /^(timeline|tasks|locks|gantt|boundaries|request|turns|tags|l\d|warmth)$/;
 const figuresDrawn = ({ parts }) =>
   new Set(
     parts

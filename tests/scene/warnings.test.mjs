@@ -21,7 +21,7 @@ const series = (fields) => chart({ series: [{ value: "{n}", ...fields }] });
 const knob = (fields) => ({ knobs: [fields] });
 
 const warned = {
-  'views: timeline: "window" does nothing here: use title or window_ns': view({
+  'views: timeline: "window" does nothing here: use title, window_ns or tasks': view({
     view: "timeline",
     window: 5,
   }),
