@@ -12,7 +12,7 @@ static const char *const entry_names[] = {[ENTRY_TICK] = "tick",
 static const char *const reason_names[SWITCH_REASONS] = {
     [REASON_NONE] = "",       [REASON_SLICE] = "slice",         [REASON_WAKEUP] = "wakeup",
     [REASON_YIELD] = "yield", [REASON_THROTTLED] = "throttled", [REASON_BLOCKED] = "blocked",
-    [REASON_MOVED] = "moved", [REASON_EXITED] = "exited",
+    [REASON_MOVED] = "moved", [REASON_EXITED] = "exited",       [REASON_OUTRANKED] = "outranked",
 };
 
 static const char *task_name(const Sim *sim, int id) {
@@ -168,6 +168,7 @@ cJSON *describe_event(const Sim *sim) {
       {"other", .text = task_name(sim, event->other)}, {"cost_ns", in_ns(event->cost)},
       {"count", count_in_event(sim)});
   add_trip(object, sim);
+  add_event_standings(object, sim);
   add_step(object, sim);
   add_tags(object, sim);
   add_operation(object, sim);

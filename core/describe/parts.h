@@ -10,6 +10,14 @@ cJSON *describe_tlb(const Sim *sim); /* These two are NULL if no task uses memor
 cJSON *describe_caches(const Sim *sim);
 void add_memory_totals(cJSON *totals, const Sim *sim);
 
+/* Response, turnaround and waiting times: one task's, and the means over some consecutive tasks. */
+void add_task_times(cJSON *object, const Sim *sim, const Task *task);
+void add_mean_times(cJSON *object, const Sim *sim, int first, int count, bool with_background);
+
+/* What the policy knows of a task, and of those in the last event. */
+void add_standing(cJSON *object, const Sim *sim, const Task *task);
+void add_event_standings(cJSON *event, const Sim *sim);
+
 /* The core that the last event was on. */
 static inline const Core *event_core(const Sim *sim) {
   return &sim->kernel.cores[sim->engine.event.core];

@@ -96,6 +96,8 @@ static void add_task(cJSON *tasks, const Sim *sim, const Task *task) {
       {"state", .text = task_state_names[task->state]}, {"core", task->core},
       {"background", spec->background});
   add_counts(object, sum_counts(sim, task->id, 1));
+  add_task_times(object, sim, task);
+  add_standing(object, sim, task);
   add_ledger(object, &sim->engine.ledger.by_task[task->id]);
   add_registers(object, "registers", registers);
   add_registers(object, "correct_registers", correct);
@@ -119,6 +121,7 @@ static void add_groups(cJSON *state, const Sim *sim) {
     PUT(object, {"name", .text = group->name}, {"count", group->count},
         {"background", first.background}, {"colour", first.colour});
     add_counts(object, sum_counts(sim, group->first, group->count));
+    add_mean_times(object, sim, group->first, group->count, true);
     add_ledger(object, &times);
   }
 }
@@ -171,6 +174,7 @@ static void add_totals(cJSON *state, const Sim *sim) {
       {"most_lock_waiters", kernel->most_lock_waiters});
   add_task_states(totals, sim);
   add_counts(totals, sum_counts(sim, 0, (int)sim->scenario->workload.task_count));
+  add_mean_times(totals, sim, 0, (int)sim->scenario->workload.task_count, false);
 }
 
 /* Before the end, the quartiles come from a smaller spread of the samples, to keep a step quick. */
@@ -194,7 +198,7 @@ static void add_settings(cJSON *state, const Scenario *scenario) {
       {"vector_bytes", config->vector_bytes}, {"scheduler", .text = config->sched_class->name},
       {"tick_ns", in_ns(config->tick)}, {"ibpb", .text = ibpb_names[config->ibpb]},
       {"flush", config->flush}, {"pti", config->pti}, {"os", .text = os_names[config->os]},
-      {"forget", .text = forget_names[config->forget]});
+      {"forget", .text = forget_names[config->forget]}, {"shared_queue", config->shared_queue});
   cJSON *costs = cJSON_AddObjectToObject(state, "costs_ns");
   for (Cost cost = 0; cost < COSTS; cost++)
     PUT(costs, {cost_names[cost], in_ns(scenario->machine.costs[cost])});

@@ -13,7 +13,7 @@ typedef enum {
   ON_SPACE = 1 << 4,    /* It changed the address space. */
   ON_TURN = 1 << 5,     /* It completed a switch. */
   ON_DISPATCH = 1 << 6, /* The same, but not to the idle task. */
-  ON_WAKE = 1 << 7,     /* A timer woke a task, or a core left idle. */
+  ON_WAKE = 1 << 7,     /* A task arrived, a timer or I/O woke one, or a core left idle. */
   ON_INSTRUCTION = 1 << 8,
   ON_BRANCH = 1 << 9,
   ON_LAP = 1 << 10, /* A stopwatch stopped, or a request was answered. */
@@ -22,6 +22,7 @@ typedef enum {
   ON_PASS = 1 << 13,
   ON_WORK = 1 << 14, /* A pass, some branches or a stretch of computing is complete. */
   ON_INTERVAL = 1 << 15,
+  ON_POLICY = 1 << 16, /* The policy moved a task up or down. */
 } EventType;
 
 typedef unsigned EventTypes;

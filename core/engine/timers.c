@@ -6,6 +6,7 @@ void timers_init(Timers *timers, size_t capacity, Arena *arena) {
 
 static bool goes_before(Timer a, Timer b) {
   if (a.expires != b.expires) return a.expires < b.expires;
+  if (a.precedes_others != b.precedes_others) return a.precedes_others;
   return a.owner < b.owner;
 }
 

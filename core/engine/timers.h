@@ -6,7 +6,8 @@
 
 typedef struct {
   Time expires;
-  int owner; /* Of two that expire together, the lower owner's goes first. */
+  bool precedes_others; /* That expire with it. */
+  int owner;            /* Failing that, the lower owner's goes first. */
 } Timer;
 
 typedef struct {

@@ -138,6 +138,7 @@ static bool read_refinements(const cJSON *json, Machine *machine, Error *error) 
   if (!json_int(json, "kernel_pages", 0, 256, &machine->kernel_pages, error) ||
       !json_number(json, "task_footprint", footprints, &task_bytes, error) ||
       !json_number(json, "stream_walk", (Range){.max = 1}, &stream_walk, error) ||
+      !json_bool(json, "exact_slices", &machine->exact_slices, error) ||
       !json_bool(json, "pair_prefetch", &machine->pair_prefetch, error))
     return false;
   machine->task_lines = (int)task_bytes >> machine->line_shift;
@@ -156,9 +157,10 @@ static bool read_sample(const cJSON *json, Machine *machine, Error *error) {
 }
 
 bool machine_read(const cJSON *json, Machine *machine, Error *error) {
-  const char *const *keys = WORDS("name", "source", "line", "page", "l1", "l2", "l3", "memory",
-                                  "transfer", "tlb", "tlb2", "walk", "stream_walk", "pair_prefetch",
-                                  "kernel_pages", "task_footprint", "sample", "predictor", "costs");
+  const char *const *keys =
+      WORDS("name", "source", "line", "page", "l1", "l2", "l3", "memory", "transfer", "tlb", "tlb2",
+            "walk", "stream_walk", "pair_prefetch", "kernel_pages", "task_footprint", "sample",
+            "predictor", "costs", "exact_slices");
   Range lines = {.min = 16, .max = 256, .unit = UNIT_BYTES};
   Range pages = {.min = 256, .max = 64 * KIB, .unit = UNIT_BYTES};
   *machine = (Machine){.predictor_entries = 1};

@@ -62,6 +62,7 @@ cJSON *machine_write(const Machine *machine, const MachineLabels *labels) {
       {"task_footprint", machine->task_lines << machine->line_shift},
       {"predictor", machine->predictor_entries});
   cJSON_AddBoolToObject(json, "pair_prefetch", machine->pair_prefetch);
+  if (machine->exact_slices) cJSON_AddTrueToObject(json, "exact_slices");
   cJSON *costs = cJSON_AddObjectToObject(json, "costs");
   for (Cost cost = 0; cost < COSTS; cost++)
     PUT(costs, {cost_names[cost], in_ns(machine->costs[cost])});

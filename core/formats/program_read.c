@@ -111,6 +111,7 @@ static bool read_arguments(Reader *reader, Op *op) {
   switch (op->kind) {
   case OP_LOAD: return read_count(reader, -MAX_LOADED, MAX_LOADED, &op->amount);
   case OP_COMPUTE:
+  case OP_IO:
   case OP_SLEEP: return read_time(reader, &op->amount);
   case OP_BRANCH: return read_count(reader, 1, MAX_COUNT, &op->amount);
   case OP_SWEEP: return read_size_in_lines(reader, &op->amount);
@@ -149,7 +150,7 @@ static bool is_sweep_or_touch(const Op *op) { return op->kind == OP_SWEEP || op-
 
 static bool apply_modifier(Op *op, const char *word, Error *error) {
   if (is_sweep_or_touch(op)) return apply_sweep_modifier(op, word, error);
-  bool takes_time = op->kind == OP_COMPUTE || op->kind == OP_SLEEP;
+  bool takes_time = op->kind == OP_COMPUTE || op_blocks_for_a_time(op);
   if (!takes_time || strcasecmp(word, "random") != 0)
     return fail(error, "did not expect \"%s\": is a comma missing?", word);
   op->pattern = PATTERN_RANDOM;

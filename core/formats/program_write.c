@@ -23,6 +23,7 @@ static void write_arguments(Text *text, const Op *op, ProgramContext context) {
   case OP_BRANCH:
   case OP_MIGRATE: text_add(text, " %" PRId64, op->amount); break;
   case OP_COMPUTE:
+  case OP_IO:
   case OP_SLEEP: write_time(text, op->amount); break;
   case OP_SWEEP:
     text_add(text, " %" PRIu64, op_distinct_lines(op) << context.machine->line_shift);

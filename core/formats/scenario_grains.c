@@ -16,6 +16,7 @@ static const struct {
     {"pass", ON_PASS},     {"batch", ON_BATCH},
     {"access", ON_ACCESS}, {"dispatch", ON_DISPATCH},
     {"stage", ON_STAGE},   {"interval", ON_INTERVAL},
+    {"policy", ON_POLICY},
 };
 
 static bool read_stops(const cJSON *list, Grain *grain, Error *error) {

@@ -1,8 +1,6 @@
 /* The "kernel" of a scenario. */
 #include "core/formats/scenario_parts.h"
 
-#include "core/kernel/sched/class.h"
-
 enum { MAX_CHOICES = 32 };
 
 static bool read_arch(const cJSON *json, const Arch **arch, Error *error) {
@@ -11,15 +9,6 @@ static bool read_arch(const cJSON *json, const Arch **arch, Error *error) {
   int chosen = find_word(names, arch_textbook.name);
   if (!json_choice(json, "arch", names, &chosen, error)) return false;
   *arch = archs[chosen];
-  return true;
-}
-
-static bool read_policy(const cJSON *json, const SchedClass **policy, Error *error) {
-  const char *names[MAX_CHOICES] = {0};
-  for (int i = 0; sched_classes[i]; i++) names[i] = sched_classes[i]->name;
-  int chosen = find_word(names, default_sched_class->name);
-  if (!json_choice(json, "scheduler", names, &chosen, error)) return false;
-  *policy = sched_classes[chosen];
   return true;
 }
 
@@ -46,10 +35,6 @@ static bool read_values(const cJSON *json, KernelConfig *config, Error *error) {
   if (!json_int(json, "asid_bits", 2, 16, &config->asid_bits, error) ||
       !json_bool(json, "flush", &config->flush, error) ||
       !json_bool(json, "pti", &config->pti, error) ||
-      !json_bool(json, "wake_preempts", &config->wake_preempts, error) ||
-      !json_time(json, "slice", &config->slice, error) ||
-      !json_time(json, "tick", &config->tick, error) ||
-      !json_int(json, "instructions", 1, 1000000, &config->instructions, error) ||
       !json_number(json, "vector_bytes", vector_sizes, &vector_bytes, error))
     return false;
   config->vector_bytes = (int)vector_bytes;
@@ -57,20 +42,12 @@ static bool read_values(const cJSON *json, KernelConfig *config, Error *error) {
 }
 
 static bool check_settings(const KernelConfig *config, int cores, Error *error) {
-  if (config->slice < NS) return fail(error, "slice: must be at least 1 ns");
   if (config->arch->kernel_table && config->tagging != TAGGING_NONE)
     return fail(error, "tagging: %s has no tags", config->arch->name);
   uint32_t asids = tags_usable(config->asid_bits, config->pti);
   if (config->tagging == TAGGING_ASID && asids <= (uint32_t)cores)
     return fail(error, "asid_bits: the usable ASIDs must outnumber the cores");
   return true;
-}
-
-void warn_unless_policy_heeds(Scenario *scenario, const char *place, const char *setting) {
-  const SchedClass *policy = scenario->kernel.sched_class;
-  if (policy->settings && find_word(policy->settings, setting) >= 0) return;
-  warnings_add(&scenario->warnings, "%s: %s does nothing under the %s scheduler", place, setting,
-               policy->name);
 }
 
 /* Such a setting is not an error, since a knob may well turn off what it belongs to. */
@@ -94,23 +71,23 @@ static void warn_of_idle_settings(const cJSON *json, Scenario *scenario) {
     if (settings[i].does_nothing && cJSON_HasObjectItem(json, settings[i].key))
       warnings_add(&scenario->warnings, "kernel: %s does nothing %s", settings[i].key,
                    settings[i].why);
-  if (config->wake_preempts) warn_unless_policy_heeds(scenario, "kernel", "wake_preempts");
 }
 
 bool kernel_read(const cJSON *json, Scenario *scenario, Error *error) {
-  const char *const *keys =
-      WORDS("arch", "tagging", "asid_bits", "flush", "pti", "ibpb", "scheduler", "slice", "tick",
-            "wake_preempts", "instructions", "os", "forget", "vector_bytes");
+  const char *const *keys = WORDS(
+      "arch", "tagging", "asid_bits", "flush", "pti", "ibpb", "scheduler", "slice", "tick",
+      "wake_preempts", "instructions", "os", "forget", "vector_bytes", "queues", "arrival_first",
+      "preemptive", "ageing", "inheritance", "levels", "boost", "stay_after_io");
   const Arch *arch;
   const SchedClass *policy;
   if (!json_known_keys(json, keys, error) || !read_arch(json, &arch, error) ||
-      !read_policy(json, &policy, error))
+      !policy_read(json, &policy, error))
     return false;
 
   KernelConfig *config = &scenario->kernel;
   *config = kernel_config_default(arch, policy, scenario->cores);
   if (!read_choices(json, config, error) || !read_values(json, config, error) ||
-      !check_settings(config, scenario->cores, error))
+      !scheduling_read(json, scenario, error) || !check_settings(config, scenario->cores, error))
     return false;
   warn_of_idle_settings(json, scenario);
   return true;

@@ -9,6 +9,11 @@ bool kernel_read(const cJSON *json, Scenario *scenario, Error *error);
 bool grains_read(const cJSON *json, Scenario *scenario, Error *error);
 bool traces_read(const cJSON *json, Scenario *scenario, Error *error);
 
+/* Parts of the kernel's reader. The second needs the policy's defaults to be in the scenario. */
+bool policy_read(const cJSON *json, const SchedClass **policy, Error *error);
+bool scheduling_read(const cJSON *json, Scenario *scenario, Error *error);
+bool check_tasks_suit_scheduler(Scenario *scenario, Error *error);
+
 /* Programs are still templates, since each member of a group fills in its own. */
 bool tasks_read(const cJSON *json, const Scope *names, Scenario *scenario, Error *error);
 

@@ -55,7 +55,8 @@ static bool read_registers(const cJSON *json, Registers *registers, Error *error
 static bool read_fields(const cJSON *json, int cores, TasksEntry *entry, Error *error) {
   const char *const *keys =
       WORDS("name", "count", "process", "kernel", "program", "cores", "nice", "background",
-            "blocked", "protect", "quota", "period", "registers", "copies", "colour");
+            "blocked", "protect", "quota", "period", "registers", "copies", "colour", "arrival",
+            "priority", "tickets");
   TaskSpec *task = &entry->task;
   return json_known_keys(json, keys, error) && json_string(json, "name", &entry->name, error) &&
          json_string(json, "process", &entry->process, error) &&
@@ -64,6 +65,9 @@ static bool read_fields(const cJSON *json, int cores, TasksEntry *entry, Error *
          json_bool(json, "kernel", &entry->kernel_thread, error) &&
          cores_read(json, "cores", cores, &task->affinity, error) &&
          json_int(json, "nice", -20, 19, &task->nice, error) &&
+         json_time(json, "arrival", &task->arrival, error) &&
+         json_int(json, "priority", 0, MAX_PRIORITY, &task->priority, error) &&
+         json_int(json, "tickets", 1, MAX_TICKETS, &task->tickets, error) &&
          json_int(json, "colour", 0, 99, &entry->colour, error) &&
          json_bool(json, "background", &task->background, error) &&
          json_bool(json, "blocked", &task->blocked, error) &&
@@ -77,6 +81,8 @@ static bool check_fields(const TasksEntry *entry, Error *error) {
   size_t longest_name = entry->copies > 0 ? MAX_NAME_BYTES - 1 : MAX_NAME_BYTES;
   if (entry->process && strlen(entry->process) > MAX_NAME_BYTES)
     return fail(error, "process: must have at most %d bytes", MAX_NAME_BYTES);
+  if (entry->task.blocked && entry->task.arrival > 0)
+    return fail(error, "blocked: a task that arrives later cannot be blocked at the start");
   if (entry->group.period == 0) return fail(error, "period: must be more than 0");
   if (entry->name && (!*entry->name || strlen(entry->name) > longest_name))
     return fail(error, "name: must have 1 to %zu bytes", longest_name);
@@ -86,6 +92,8 @@ static bool check_fields(const TasksEntry *entry, Error *error) {
 static void warn_of_idle_settings(const cJSON *json, const TasksEntry *entry, const char *place,
                                   Scenario *scenario) {
   if (entry->task.nice != 0) warn_unless_policy_heeds(scenario, place, "nice");
+  if (entry->task.priority != 0) warn_unless_policy_heeds(scenario, place, "priority");
+  if (entry->task.tickets != DEFAULT_TICKETS) warn_unless_policy_heeds(scenario, place, "tickets");
   if (entry->group.quota == 0 && cJSON_HasObjectItem(json, "period"))
     warnings_add(&scenario->warnings, "%s: period does nothing without a quota", place);
 }
@@ -181,7 +189,8 @@ static bool add_group(Reader *reader, const TasksEntry *entry, int copy, Error *
 }
 
 static bool read_entry(Reader *reader, const cJSON *json, const char *place, Error *error) {
-  TasksEntry entry = {.count = 1, .colour = NO_COLOUR, .group.period = 100 * MS};
+  TasksEntry entry = {
+      .count = 1, .colour = NO_COLOUR, .task.tickets = DEFAULT_TICKETS, .group.period = 100 * MS};
   if (!read_fields(json, reader->scenario->cores, &entry, error) || !check_fields(&entry, error))
     return false;
   entry.program_json = cJSON_GetObjectItem(json, "program");
@@ -214,6 +223,7 @@ bool tasks_read(const cJSON *json, const Scope *names, Scenario *scenario, Error
   arena_free(&reader.templates);
   if (!ok) return false;
   if (scenario->workload.task_count == 0) return fail(error, "tasks: there are none");
+  if (!check_tasks_suit_scheduler(scenario, error)) return fail_in(error, "tasks");
   if (!workload_lay_out_memory(&scenario->workload, &scenario->machine, error))
     return fail_in(error, "tasks");
   return true;

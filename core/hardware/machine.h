@@ -58,6 +58,7 @@ typedef struct {
   int task_lines;           /* The kernel's data for one task, touched when the task gets a core. */
   int predictor_entries;
   Time costs[COSTS];
+  bool exact_slices; /* Its timer keeps the textbook's time. See docs/scheduling.md. */
 } Machine;
 
 /* A page holds 2^this lines. */

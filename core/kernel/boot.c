@@ -3,6 +3,7 @@
 #include "core/kernel/interrupts.h"
 #include "core/kernel/sched/balance.h"
 #include "core/kernel/sched/core.h"
+#include "core/util/random.h"
 
 static void create_tasks(Kernel *kernel, Arena *arena) {
   const Workload *workload = kernel->workload;
@@ -15,11 +16,24 @@ static void create_tasks(Kernel *kernel, Arena *arena) {
     kernel->tasks[id] = (Task){
         .spec = spec,
         .id = (int)id,
+        .state = TASK_NEW,
         .affinity = spec->affinity,
+        .priority = spec->priority,
         .sched_entity = entities + id * entity_bytes,
+        .place = {.task = &kernel->tasks[id]},
+        .lock_place = {.task = &kernel->tasks[id]},
         .saved = {.registers = spec->registers, .fpu_core = NO_CORE},
+        .stats = {.first_run_at = NEVER, .exited_at = NEVER},
     };
   }
+}
+
+static ReadyQueue *queue_for_core(Kernel *kernel, int id, Arena *arena) {
+  if (kernel->config->shared_queue && id > 0) return kernel->cores[0].rq.queue;
+  ReadyQueue *queue = arena_allocate(arena, 1, sizeof *queue);
+  queue->policy_state = arena_allocate(arena, 1, kernel->config->sched_class->state_bytes);
+  queue->random = scramble(kernel->random + (uint64_t)id);
+  return queue;
 }
 
 /* A core always has something to run: when there is nothing else, its own idle task. */
@@ -29,7 +43,6 @@ static void create_core(Kernel *kernel, int id, Arena *arena) {
   *idle = (Task){.id = idle_id, .state = TASK_RUNNING, .core = id};
 
   size_t predictor_entries = (size_t)kernel->machine->predictor_entries;
-  void *policy_state = arena_allocate(arena, 1, kernel->config->sched_class->state_bytes);
   kernel->cores[id] = (Core){
       .id = id,
       .clock = &kernel->engine->clocks[id],
@@ -37,7 +50,12 @@ static void create_core(Kernel *kernel, int id, Arena *arena) {
               .predictor = arena_allocate(arena, predictor_entries, sizeof(Prediction))},
       .current = idle,
       .idle = idle,
-      .rq = {.config = kernel->config, .curr = idle, .policy_state = policy_state},
+      .rq = {.config = kernel->config,
+             .oracle = &kernel->oracle,
+             .notices = &kernel->notices,
+             .queue = queue_for_core(kernel, id, arena),
+             .curr = idle,
+             .charged_until = NEVER},
       .trip = {.prev = idle, .next = idle, .call = NO_CALL},
   };
 }
@@ -68,6 +86,11 @@ static void start_blocked(Kernel *kernel, Task *task) {
 
 static void start_task(Kernel *kernel, size_t id) {
   Task *task = &kernel->tasks[id];
+  if (task->spec->arrival > 0) {
+    timers_add(&kernel->engine->timers,
+               (Timer){.expires = task->spec->arrival, .precedes_others = true, .owner = task->id});
+    return;
+  }
   Core *core = select_task_rq(kernel, task);
   task->core = core->id;
   if (kernel->workload->tasks[id].blocked) {
@@ -75,7 +98,16 @@ static void start_task(Kernel *kernel, size_t id) {
     return;
   }
   enqueue_task(kernel, core, task, 0);
-  if (task_is_idle(core->current)) start_running(kernel, core, task);
+  if (kernel->config->sched_class->starts_first_task && task_is_idle(core->current))
+    start_running(kernel, core, task);
+}
+
+static void start_core(Kernel *kernel, Core *core) {
+  if (task_is_idle(core->current)) {
+    Task *first = kernel->config->sched_class->pick_next_task(&core->rq);
+    if (first) start_running(kernel, core, first);
+  }
+  interrupts_start(kernel, core);
 }
 
 void kernel_boot(Kernel *kernel, Arena *arena) {
@@ -92,5 +124,5 @@ void kernel_boot(Kernel *kernel, Arena *arena) {
   create_tasks(kernel, arena);
   for (int id = 0; id < cores; id++) create_core(kernel, id, arena);
   for (size_t id = 0; id < workload->task_count; id++) start_task(kernel, id);
-  for (int id = 0; id < cores; id++) interrupts_start(kernel, &kernel->cores[id]);
+  for (int id = 0; id < cores; id++) start_core(kernel, &kernel->cores[id]);
 }

@@ -11,6 +11,13 @@ typedef enum { OS_LINUX, OS_MACOS } Os;
 typedef enum { FORGET_NONE, FORGET_TMP, FORGET_ACC } Forget;
 extern const char *const ibpb_names[], *const os_names[], *const forget_names[];
 
+enum { MAX_MLFQ_LEVELS = 32 };
+
+typedef struct {
+  Time slice;
+  int allotment; /* In slices. */
+} MlfqLevel;
+
 typedef struct {
   const Arch *arch;
   int vector_bytes;
@@ -22,10 +29,25 @@ typedef struct {
   Ibpb ibpb;
 
   const SchedClass *sched_class;
-  Time slice;
+  bool shared_queue;
+  Time slice;         /* Zero if the policy has none. */
   Time tick;          /* With none, a timer is set for the end of each slice. */
   int instructions;   /* If set, a slice is this many arithmetic instructions instead. */
-  bool wake_preempts; /* Under round robin. */
+  bool wake_preempts; /* A task that wakes goes to the front of its queue. */
+
+  /* What comes first when two things happen at one instant. */
+  bool arrival_first;   /* An arrival is queued before the task whose slice ends. */
+  bool sleep_wins_ties; /* A task that is about to sleep does so before it can be interrupted. */
+
+  /* Under priority scheduling. */
+  bool preemptive, inheritance;
+  Time ageing; /* The wait that gains a task one step. Zero for none. */
+
+  /* Under MLFQ. */
+  MlfqLevel levels[MAX_MLFQ_LEVELS]; /* Top first. */
+  int level_count;
+  Time boost; /* The period. Zero for none. */
+  bool stay_after_io;
 
   /* Two bugs, for a lesson to show what they do. */
   bool flush;    /* False leaves out the TLB flushes that are needed. */

@@ -22,6 +22,8 @@ typedef struct {
 typedef struct {
   Time next_tick, next_device, next_steal;
   int instructions_left; /* Where a slice is counted in instructions. */
+  TaskList io_done;      /* Their I/O has finished, but the handler has yet to hear of it. */
+  Time io_due;           /* Since when. */
 } Interrupts;
 
 /* The latest trip through the kernel, from entering it to returning to user mode. */
@@ -66,7 +68,4 @@ static inline bool core_in_kernel(const Core *core) { return core->trip.next_ste
 
 static inline bool trip_switches(const Trip *trip) { return trip->next != trip->prev; }
 
-/* The task that was last picked is still running, and is not the idle task. */
-static inline bool core_is_busy(const Core *core) {
-  return !task_is_idle(core->rq.curr) && core->rq.curr->state == TASK_RUNNING;
-}
+static inline bool core_is_busy(const Core *core) { return rq_is_busy(&core->rq); }

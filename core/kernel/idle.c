@@ -1,14 +1,16 @@
 #include "core/kernel/idle.h"
 
 #include "core/kernel/interrupts.h"
+#include "core/kernel/io.h"
 #include "core/kernel/trip.h"
 
 /* Having picked the idle task, the core halts even if work has arrived in the meantime. */
 static void halt(Core *core) {
-  const Task *arrived = core->rq.waiting.first;
+  const Task *arrived = core->rq.queue->waiting.first;
   core->power = POWER_HALTED;
   core->clock->due = NEVER;
   if (arrived) clock_interrupt(core->clock, arrived->stats.ready_since);
+  if (io_interrupt_is_pending(core)) clock_interrupt(core->clock, core->interrupts.io_due);
 }
 
 /* Between two cores that take turns, this costs far more than any switch does. */
@@ -22,7 +24,8 @@ static void wake_from_halt(Kernel *kernel, Core *core) {
   interrupts_resume(kernel, core);
 
   event->cost = wake_time;
-  if (core->rq.waiting.first) event->other = core->rq.waiting.first->id;
+  const Task *first = core->rq.queue->waiting.first;
+  if (first) event->other = first->id;
   engine_emit(kernel->engine, "idle_wake", ON_PHASE | ON_WAKE);
 }
 
@@ -32,7 +35,7 @@ void do_idle(Kernel *kernel, Core *core) {
   case POWER_HALTED: wake_from_halt(kernel, core); break;
   case POWER_WAKING:
     core->power = POWER_RUNNING;
-    trip_begin(core, ENTRY_WAKEUP);
+    trip_begin(core, io_interrupt_is_pending(core) ? ENTRY_DEVICE : ENTRY_WAKEUP);
     break;
   }
 }

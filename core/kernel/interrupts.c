@@ -1,15 +1,43 @@
 #include "core/kernel/interrupts.h"
 
+#include "core/kernel/io.h"
 #include "core/kernel/sched/core.h"
 #include "core/kernel/trip.h"
 #include "core/util/random.h"
 
 /* The timer */
 
-static void start_slice(const KernelConfig *config, Core *core) {
-  core->interrupts.instructions_left = config->instructions;
-  if (config->instructions == 0 && config->tick == 0)
-    core->interrupts.next_tick = core_time(core) + config->slice;
+static bool timer_is_one_shot(const KernelConfig *config) {
+  return config->instructions == 0 && config->tick == 0;
+}
+
+/* Only a tick notices that a quota has run out, so a task that has one gets ticks regardless. */
+static Time tick_wanted_at(const Kernel *kernel, Core *core, Time now) {
+  const Time quota_period = kernel->config->slice > 0 ? kernel->config->slice : 1 * MS;
+  const SchedClass *policy = kernel->config->sched_class;
+  const Task *curr = core->rq.curr;
+  if (task_is_idle(curr)) return NEVER;
+  if (!policy->next_tick) return now + kernel->config->slice;
+  Time wanted = MAX(policy->next_tick(rq_at(core, now)), now);
+  bool has_quota = kernel->workload->groups[curr->spec->group].quota > 0;
+  return has_quota ? MIN(wanted, now + quota_period) : wanted;
+}
+
+/* The slice begins only now, so the switch that led to it is no part of it. */
+static void start_slice(const Kernel *kernel, Core *core) {
+  Time now = core_time(core);
+  if (!task_is_idle(core->rq.curr)) core->rq.charged_until = now;
+  core->interrupts.instructions_left = kernel->config->instructions;
+  if (timer_is_one_shot(kernel->config))
+    core->interrupts.next_tick = tick_wanted_at(kernel, core, now);
+}
+
+void hasten_timer(const Kernel *kernel, Core *core, Time now) {
+  if (!kernel->config->sched_class->next_tick || !timer_is_one_shot(kernel->config)) return;
+  if (core_in_kernel(core) || core->rq.charged_until == NEVER) return;
+  Time wanted = tick_wanted_at(kernel, core, now);
+  core->interrupts.next_tick = MIN(core->interrupts.next_tick, wanted);
+  clock_interrupt(core->clock, wanted);
 }
 
 static void start_ticking(const KernelConfig *config, Core *core) {
@@ -21,7 +49,10 @@ static void start_ticking(const KernelConfig *config, Core *core) {
  * Linux lets the timer tick at a fixed rate whoever is running, and stops it on an idle core. */
 void arm_timer(const Kernel *kernel, Core *core) {
   bool expired = core->trip.entry == ENTRY_TICK;
-  if (expired || core->trip.schedules) start_slice(kernel->config, core);
+  if (expired || core->trip.schedules)
+    start_slice(kernel, core);
+  else
+    hasten_timer(kernel, core, core_time(core));
   if (expired || task_is_idle(core->trip.prev)) start_ticking(kernel->config, core);
 }
 
@@ -32,6 +63,7 @@ static Time timer_due(const Kernel *kernel, const Core *core) {
 
 void handle_tick(Kernel *kernel, Core *core) {
   charge(kernel, core, CAUSE_INTERRUPT, cost_of(kernel, COST_TICK));
+  core->rq.tick_due = timer_due(kernel, core);
   sched_tick(kernel, core);
 }
 
@@ -53,6 +85,10 @@ static void expect_steal(Kernel *kernel, Core *core) {
 }
 
 void handle_device(Kernel *kernel, Core *core) {
+  if (io_interrupt_is_pending(core)) {
+    handle_io_interrupt(kernel, core);
+    return;
+  }
   charge(kernel, core, CAUSE_INTERRUPT, kernel->workload->interrupts.lasts);
   expect_device(kernel, core);
 }
@@ -69,7 +105,7 @@ static void lose_to_hypervisor(Kernel *kernel, Core *core) {
 
 void interrupts_start(Kernel *kernel, Core *core) {
   core->interrupts.next_tick = NEVER;
-  start_slice(kernel->config, core);
+  start_slice(kernel, core);
   start_ticking(kernel->config, core);
   expect_steal(kernel, core);
   expect_device(kernel, core);
@@ -87,16 +123,18 @@ Time next_interrupt(const Kernel *kernel, const Core *core) {
   due = MIN(due, core->interrupts.next_steal);
   /* The request's time is by the waker's clock, which can be a step ahead of this core's. */
   if (request->set) due = MIN(due, MIN(request->since, core_time(core)));
+  if (io_interrupt_is_pending(core)) due = MIN(due, MIN(core->interrupts.io_due, core_time(core)));
   return due;
 }
 
+/* Finished I/O goes before the tick, so that the task that it wakes is there to be picked. */
 void take_interrupt(Kernel *kernel, Core *core) {
   Time now = core_time(core);
   if (core->interrupts.next_steal <= now)
     lose_to_hypervisor(kernel, core);
-  else if (timer_due(kernel, core) <= now)
+  else if (timer_due(kernel, core) <= now && !io_interrupt_is_pending(core))
     trip_begin(core, ENTRY_TICK);
-  else if (core->interrupts.next_device <= now)
+  else if (core->interrupts.next_device <= now || io_interrupt_is_pending(core))
     trip_begin(core, ENTRY_DEVICE);
   else
     trip_begin(core, ENTRY_WAKEUP);

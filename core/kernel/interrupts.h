@@ -20,5 +20,8 @@ void handle_device(Kernel *kernel, Core *core);
 /* Sets the timer, on the way back to user mode. */
 void arm_timer(const Kernel *kernel, Core *core);
 
+/* Brings it forward, if the policy now wants it sooner. */
+void hasten_timer(const Kernel *kernel, Core *core, Time now);
+
 /* Forgets the interrupts that fell due while the core was halted. */
 void interrupts_resume(Kernel *kernel, Core *core);

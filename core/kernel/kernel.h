@@ -2,7 +2,7 @@
  *
  *   trip.h       a trip through the kernel, made of the steps in entry.h, switch.h and fpu.h
  *   sched/       who runs next, and where
- *   syscall.h    system calls, with pipe.h and mutex.h
+ *   syscall.h    system calls, with pipe.h, mutex.h and io.h
  *   mmu.h        address spaces and the TLB, with tags.h
  *   interrupts.h the timer, devices and the hypervisor
  *   idle.h       a core with nothing to do
@@ -19,7 +19,15 @@ typedef struct {
   int64_t tracer;    /* Where the followed request stands among them, from 1, or 0 for nowhere. */
   Task *holder;      /* Of a lock. */
   Time held_since;
+  SortedQueue by_priority; /* A lock's waiters again, under a policy that has priorities. */
 } Channel;
+
+/* The lock on a ready queue that all cores share. */
+typedef struct {
+  const Core *holder;
+  CoreMask spinning;
+  Time released_at;
+} QueueLock;
 
 /* A group's use of its CPU quota. */
 typedef struct {
@@ -56,6 +64,7 @@ typedef struct {
   const Workload *workload;
   Engine *engine;
   Memory *memory; /* NULL if no task uses any. */
+  Oracle oracle;
   uint64_t random;
 
   int core_count;
@@ -64,10 +73,12 @@ typedef struct {
   Channel *channels;
   Bandwidth *bandwidths; /* By group. */
   Tags tags;
+  QueueLock queue_lock;
   const Task *carrier; /* The task that has taken the followed request from a pipe, or NULL. */
 
   KernelStats stats;
   KernelEvent event;
+  Notices notices;
 } Kernel;
 
 static inline Time cost_of(const Kernel *kernel, Cost cost) { return kernel->machine->costs[cost]; }

@@ -1,11 +1,13 @@
 #include "core/kernel/mutex.h"
 
 #include "core/kernel/sched/core.h"
+#include "core/kernel/sched/inheritance.h"
 
-bool mutex_trylock(Core *core, Channel *lock) {
+bool mutex_trylock(Kernel *kernel, Core *core, Channel *lock) {
   if (lock->holder) return false;
   lock->holder = core->current;
   lock->held_since = core_time(core);
+  if (lock->waiters.count > 0) update_inherited_priority(kernel, lock->holder, core_time(core));
   return true;
 }
 
@@ -22,8 +24,11 @@ void futex_wait(Kernel *kernel, Core *core, Channel *lock) {
   wait_on(kernel, core->current, &lock->waiters, core_time(core));
   kernel->stats.most_lock_waiters = MAX(kernel->stats.most_lock_waiters, lock->waiters.count);
   kernel->engine->event.other = lock->holder->id;
+  note_lock_waiter(kernel, core, lock);
 }
 
 void futex_wake(Kernel *kernel, Core *core, Channel *lock) {
+  choose_lock_waiter(lock);
+  update_inherited_priority(kernel, core->current, core_time(core));
   if (lock->waiters.count > 0) wake_first(kernel, core, &lock->waiters);
 }

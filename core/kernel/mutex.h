@@ -8,7 +8,7 @@
 #include "core/kernel/kernel.h"
 
 /* The half in user mode. */
-bool mutex_trylock(Core *core, Channel *lock);
+bool mutex_trylock(Kernel *kernel, Core *core, Channel *lock);
 void mutex_release(Kernel *kernel, const Core *core, Channel *lock);
 
 /* The half in the kernel. */

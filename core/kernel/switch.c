@@ -1,7 +1,9 @@
 #include "core/kernel/switch.h"
 
+#include "core/kernel/io.h"
 #include "core/kernel/mmu.h"
 #include "core/kernel/sched/core.h"
+#include "core/kernel/sched/shared_queue.h"
 #include <string.h>
 
 /* Linux picks the next task while still on the last one's kernel stack. xv6 first moves to the
@@ -32,6 +34,17 @@ static void count_switch(Kernel *kernel, Task *prev) {
   kernel->engine->event.types |= ON_SWITCH;
 }
 
+/* Linux runs a system call with interrupts on. So I/O that finishes on the way to the scheduler is
+ * dealt with first, and its task is among those to choose from. */
+bool prepare_to_pick(Kernel *kernel, Core *core) {
+  if (!core->trip.schedules) return true;
+  core->trip.call = NO_CALL;
+  if (!lock_queue(kernel, core)) return false;
+  if (!io_interrupt_is_pending(core)) return true;
+  handle_io_interrupt(kernel, core);
+  return false;
+}
+
 /* The scheduler may well pick the same task again. Then there is no switch, nothing is counted,
  * and the steps below find nothing to do. */
 bool pick_next(Kernel *kernel, Core *core) {
@@ -39,7 +52,10 @@ bool pick_next(Kernel *kernel, Core *core) {
   if (!trip->schedules) return false;
   charge(kernel, core, CAUSE_SCHEDULER, cost_of(kernel, COST_PICK));
   trip->next = schedule(kernel, core);
-  if (trip_switches(trip)) count_switch(kernel, trip->prev);
+  if (trip_switches(trip))
+    count_switch(kernel, trip->prev);
+  else
+    unlock_queue(kernel, core);
   return true;
 }
 
@@ -95,5 +111,6 @@ bool finish_task_switch(Kernel *kernel, Core *core) {
   core->current = core->trip.next; /* xv6 reaches its idle task with no second swap. */
   charge(kernel, core, CAUSE_SCHEDULER, cost_of(kernel, COST_FINISH));
   release_task(kernel, core, core->trip.prev);
+  unlock_queue(kernel, core);
   return true;
 }

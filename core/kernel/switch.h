@@ -12,3 +12,6 @@ bool predictor_barrier(Kernel *kernel, Core *core);
 bool switch_address_space(Kernel *kernel, Core *core);
 bool swap_stacks(Kernel *kernel, Core *core);
 bool finish_task_switch(Kernel *kernel, Core *core);
+
+/* Comes before pick_next. False if the core had something else to do, and must come back to it. */
+bool prepare_to_pick(Kernel *kernel, Core *core);

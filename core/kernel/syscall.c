@@ -10,6 +10,7 @@ void syscall_begin(Core *core, Syscall call) {
   trip_begin(core, ENTRY_CALL);
 }
 
+/* I/O starts in the same way, with the timer standing for the device (io.h). */
 static void sys_sleep(Kernel *kernel, Core *core, Time time) {
   Task *task = core->current;
   set_task_state(kernel, task, TASK_BLOCKED, core_time(core));
@@ -57,6 +58,7 @@ void handle_syscall(Kernel *kernel, Core *core) {
   case OP_BROADCAST: pipe_broadcast(kernel, core, &kernel->channels[op->target]); break;
   case OP_LOCK: futex_wait(kernel, core, &kernel->channels[op->target]); break;
   case OP_UNLOCK: futex_wake(kernel, core, &kernel->channels[op->target]); break;
+  case OP_IO:
   case OP_SLEEP: sys_sleep(kernel, core, call.sleep_time); break;
   case OP_MIGRATE: sys_migrate(kernel, core, (int)op->amount); break;
   case OP_FLUSH: flush_tlb_mm(kernel, core); break;

@@ -18,6 +18,10 @@ void list_add_first(TaskList *list, Task *task) { link_between(list, NULL, task,
 
 void list_add_last(TaskList *list, Task *task) { link_between(list, list->last, task, NULL); }
 
+void list_add_after(TaskList *list, Task *previous, Task *task) {
+  link_between(list, previous, task, previous ? previous->next : list->first);
+}
+
 void list_remove(TaskList *list, Task *task) {
   if (task->previous)
     task->previous->next = task->next;

@@ -4,13 +4,14 @@
 
 #include "core/hardware/memory.h"
 #include "core/kernel/arch.h"
+#include "core/kernel/sorted_queue.h"
 #include "core/timeline/activity.h"
 #include "core/workload/workload.h"
 
 /* A system call and its arguments. */
 typedef struct {
   const Op *op;
-  Time sleep_time; /* Already drawn, if the program asks for a random one. */
+  Time sleep_time; /* Of a sleep or an io. Already drawn, if the program asks for a random one. */
 } Syscall;
 
 /* What must be kept for a task to carry on later. */
@@ -26,6 +27,8 @@ typedef struct {
   uint64_t waits; /* For a core, after it was ready. */
   Time waited, longest_wait;
   Time ready_since, blocked_since;
+  Time woken_at;                /* When it last arrived or woke. */
+  Time first_run_at, exited_at; /* NEVER until then. */
 } TaskStats;
 
 typedef struct Task {
@@ -34,10 +37,14 @@ typedef struct Task {
   TaskState state;
   int core; /* Where it runs, waits, or last ran. */
   CoreMask affinity;
+  int priority;      /* Its own, or one that it has inherited. */
+  bool is_arriving;  /* It is joining a run queue for the first time. */
   bool on_core;      /* A core is using its kernel stack, so no other core may run it yet. */
   bool wake_pending; /* It was woken while on its way out, and is queued once it has left. */
   struct Task *next, *previous; /* In a run queue, or in a wait queue. */
   void *sched_entity;           /* Whatever the scheduling policy keeps for it. */
+  SortedNode place;             /* In a run queue, under a policy that sorts it. */
+  SortedNode lock_place;        /* Among a lock's waiters, under a policy that has priorities. */
   SavedContext saved;
   TaskStats stats;
 } Task;
@@ -62,4 +69,5 @@ typedef struct {
 
 void list_add_first(TaskList *list, Task *task);
 void list_add_last(TaskList *list, Task *task);
+void list_add_after(TaskList *list, Task *previous, Task *task); /* After NULL is first. */
 void list_remove(TaskList *list, Task *task);

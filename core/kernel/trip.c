@@ -77,6 +77,7 @@ static void report_step(Kernel *kernel, const Core *core, const Step *step) {
 void trip_step(Kernel *kernel, Core *core, bool stop_at_skipped) {
   for (;;) {
     const Step *step = core->trip.next_step;
+    if (step->action == ACTION_PICK && !prepare_to_pick(kernel, core)) return;
     bool taken = try_step(kernel, core, step);
     bool stops_anyway = stop_at_skipped && trip_can_take(kernel, step->action);
     if (taken || stops_anyway || !core_in_kernel(core)) {

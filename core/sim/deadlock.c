@@ -12,7 +12,7 @@ typedef struct {
 
 static bool waits_on_channel(const Task *task) {
   return task->state == TASK_BLOCKED && !task->wake_pending &&
-         task->saved.call.op->kind != OP_SLEEP;
+         !op_blocks_for_a_time(task->saved.call.op);
 }
 
 static bool writes_to_pipe(const Op *op) {

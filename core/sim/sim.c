@@ -2,9 +2,11 @@
 
 #include "core/kernel/boot.h"
 #include "core/kernel/idle.h"
+#include "core/kernel/io.h"
 #include "core/kernel/pipe.h"
 #include "core/kernel/sched/core.h"
 #include "core/kernel/trip.h"
+#include "core/sim/oracle.h"
 #include "core/sim/sweep.h"
 #include "core/sim/user.h"
 
@@ -12,14 +14,14 @@
 enum { DISTURBANCE_STREAM = 1, REQUEST_STREAM = 2 };
 
 /* Any other timer's owner is the task that it wakes. */
-enum { ARRIVAL_TIMER = -1 };
+enum { REQUEST_TIMER = -1 };
 
 /* Timers */
 
 static void expect_request(Sim *sim) {
   Time mean_gap = sim->scenario->workload.arrivals.mean_gap;
   Time arrival = stream_next_arrival(&sim->requests.arrivals, mean_gap);
-  timers_add(&sim->engine.timers, (Timer){.expires = arrival, .owner = ARRIVAL_TIMER});
+  timers_add(&sim->engine.timers, (Timer){.expires = arrival, .owner = REQUEST_TIMER});
 }
 
 static void deliver_request(Sim *sim) {
@@ -31,18 +33,34 @@ static void deliver_request(Sim *sim) {
 }
 
 static void wake_by_timer(Sim *sim, Task *task) {
-  engine_emit(&sim->engine, task->state == TASK_THROTTLED ? "unthrottle" : "alarm", ON_WAKE);
-  try_to_wake_up(&sim->kernel, task, sim->engine.now);
+  if (task->state == TASK_NEW) {
+    engine_emit(&sim->engine, "arrive", ON_WAKE | ON_PHASE);
+    wake_up_new_task(&sim->kernel, task, sim->engine.now);
+  } else if (task->state == TASK_BLOCKED && task->saved.call.op->kind == OP_IO) {
+    raise_io_interrupt(&sim->kernel, task);
+  } else {
+    engine_emit(&sim->engine, task->state == TASK_THROTTLED ? "unthrottle" : "alarm", ON_WAKE);
+    try_to_wake_up(&sim->kernel, task, sim->engine.now);
+  }
   sim->engine.event.task = task->id;
   sim->engine.event.core = task->core;
 }
 
 static void fire_timer(Sim *sim) {
   Timer timer = timers_take_first(&sim->engine.timers);
-  if (timer.owner == ARRIVAL_TIMER)
+  if (timer.owner == REQUEST_TIMER)
     deliver_request(sim);
   else
     wake_by_timer(sim, &sim->kernel.tasks[timer.owner]);
+}
+
+static void tell_notice(Sim *sim) {
+  Notice notice = notices_take_first(&sim->kernel.notices);
+  Event *event = &sim->engine.event;
+  event->task = notice.task->id;
+  event->core = notice.task->core;
+  if (notice.other) event->other = notice.other->id;
+  engine_emit(&sim->engine, notice.name, notice.types);
 }
 
 /* Starting and finishing */
@@ -74,10 +92,11 @@ Sim *sim_new(const Scenario *scenario, bool may_skip, Arena *arena) {
       .workload = workload,
       .engine = &sim->engine,
       .memory = workload->uses_memory ? &sim->memory : NULL,
+      .oracle = oracle_for(sim),
       .random = scramble(scenario->seed + DISTURBANCE_STREAM),
   };
-  kernel_boot(&sim->kernel, arena);
   users_init(sim, arena);
+  kernel_boot(&sim->kernel, arena);
 
   RequestStream stream = {.random = scramble(scenario->seed + REQUEST_STREAM)};
   sim->requests = (Requests){.arrivals = stream, .replies = stream};
@@ -141,10 +160,14 @@ static Allowance allowance_for(const Sim *sim, Due due, Goal goal) {
   return allowance;
 }
 
-typedef enum { NEXT_CORE, NEXT_TIMER, NEXT_INTERVAL, NEXT_TIME_UP, NEXT_NOTHING } Next;
+typedef enum { NEXT_CORE, NEXT_TIMER, NEXT_NOTICE, NEXT_INTERVAL, NEXT_TIME_UP, NEXT_NOTHING } Next;
 
 /* An interval is only a place for the reader to stop, so it comes after all else at its time. */
 static Next what_is_next(const Sim *sim, Due *due) {
+  if (sim->kernel.notices.count > 0) {
+    *due = (Due){.time = sim->engine.now, .core = NO_CORE};
+    return NEXT_NOTICE;
+  }
   Time duration = sim->scenario->duration > 0 ? sim->scenario->duration : NEVER;
   *due = engine_first_due(&sim->engine, duration);
   if (due->time == NEVER) {
@@ -165,6 +188,7 @@ static bool make_event(Sim *sim, Next next, Due due, Goal goal, Error *error) {
   case NEXT_CORE:
     return run_core(sim, &sim->kernel.cores[due.core], allowance_for(sim, due, goal), error);
   case NEXT_TIMER: fire_timer(sim); break;
+  case NEXT_NOTICE: tell_notice(sim); break;
   case NEXT_INTERVAL:
     sim->next_interval += sim->scenario->stepping.interval;
     engine_emit(&sim->engine, "interval", ON_INTERVAL);

@@ -99,7 +99,7 @@ static void reply(Sim *sim, Core *core, const Op *op) {
 
 static void make_syscall(Sim *sim, Core *core, const Op *op) {
   Syscall call = {.op = op};
-  if (op->kind == OP_SLEEP) call.sleep_time = time_of(op, user_on(sim, core));
+  if (op_blocks_for_a_time(op)) call.sleep_time = time_of(op, user_on(sim, core));
   advance_pc(core);
   syscall_begin(core, call);
 }
@@ -116,7 +116,7 @@ static void mark_holder(Sim *sim, const Core *core, const Op *op, int holder) {
 
 /* If it has to wait, the PC stays here, so that the task tries again when it is woken. */
 static void lock(Sim *sim, Core *core, const Op *op) {
-  if (!mutex_trylock(core, &sim->kernel.channels[op->target])) {
+  if (!mutex_trylock(&sim->kernel, core, &sim->kernel.channels[op->target])) {
     syscall_begin(core, (Syscall){.op = op});
     return;
   }
@@ -147,6 +147,7 @@ static bool unlock(Sim *sim, Core *core, const Op *op, Error *error) {
 /* The last foreground task's exit ends the run, so its trip through the kernel is never made. */
 static void exit_task(Sim *sim, Core *core, const Op *op) {
   Task *task = core->current;
+  task->stats.exited_at = core_time(core);
   if (!task->spec->background) sim->foreground_left--;
   if (task->spec->background || sim->foreground_left > 0) {
     syscall_begin(core, (Syscall){.op = op});
@@ -182,14 +183,17 @@ static bool run_op(Sim *sim, Core *core, const Op *op, Allowance allowance, Erro
 }
 
 /* A pending interrupt is taken between operations. But work that is complete at the very instant
- * when one falls due has beaten it, and is timed before the task is made to wait. Likewise a task
- * that has nothing left to do is not preempted on its way to the exit. */
+ * when one falls due has beaten it: it is timed, or its I/O is begun, before the task is made to
+ * wait. Likewise a task that has nothing left to do is not preempted on its way to the exit. */
 static bool interrupt_comes_first(const Sim *sim, const Core *core, const Op *op) {
   Time due = next_interrupt(&sim->kernel, core);
   switch (op->kind) {
   case OP_EXIT: return false;
   case OP_STOP:
-  case OP_REPLY: return due < core_time(core);
+  case OP_REPLY:
+  case OP_IO: return due < core_time(core);
+  case OP_SLEEP:
+    return sim->kernel.config->sleep_wins_ties ? due < core_time(core) : due <= core_time(core);
   default: return due <= core_time(core);
   }
 }

@@ -29,6 +29,8 @@ const Account cause_accounts[CAUSES] = {
 };
 
 const char *const task_state_names[TASK_STATES] = {
-    [TASK_READY] = "ready",         [TASK_RUNNING] = "running", [TASK_BLOCKED] = "blocked",
-    [TASK_THROTTLED] = "throttled", [TASK_MOVING] = "moving",   [TASK_EXITED] = "exited",
+    [TASK_READY] = "ready",     [TASK_RUNNING] = "running",
+    [TASK_BLOCKED] = "blocked", [TASK_THROTTLED] = "throttled",
+    [TASK_MOVING] = "moving",   [TASK_EXITED] = "exited",
+    [TASK_NEW] = "new",
 };

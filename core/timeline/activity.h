@@ -34,6 +34,7 @@ typedef enum {
   TASK_THROTTLED, /* It could run, but its group has used up its CPU quota. */
   TASK_MOVING,    /* It has asked for another core, and has yet to leave this one. */
   TASK_EXITED,
+  TASK_NEW, /* It has yet to arrive. */
   TASK_STATES
 } TaskState;
 

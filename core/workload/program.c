@@ -14,9 +14,10 @@ const char *const op_names[] = {
     [OP_SYSCALL] = "syscall", [OP_READ] = "read",
     [OP_WRITE] = "write",     [OP_WAIT] = "wait",
     [OP_SIGNAL] = "signal",   [OP_BROADCAST] = "broadcast",
-    [OP_SLEEP] = "sleep",     [OP_YIELD] = "yield",
-    [OP_MIGRATE] = "migrate", [OP_FLUSH] = "flush",
-    [OP_EXIT] = "exit",       [OP_AGAIN] = NULL,
+    [OP_SLEEP] = "sleep",     [OP_IO] = "io",
+    [OP_YIELD] = "yield",     [OP_MIGRATE] = "migrate",
+    [OP_FLUSH] = "flush",     [OP_EXIT] = "exit",
+    [OP_AGAIN] = NULL,
 };
 
 const char *const pattern_names[] = {[PATTERN_SEQUENTIAL] = "sequential",

@@ -29,6 +29,7 @@ typedef enum {
   OP_SIGNAL,
   OP_BROADCAST,
   OP_SLEEP,
+  OP_IO,
   OP_YIELD,
   OP_MIGRATE,
   OP_FLUSH,
@@ -63,6 +64,10 @@ typedef struct {
 
 static inline bool op_uses_memory(const Op *op) {
   return op->kind == OP_SWEEP || op->kind == OP_TOUCH || op->kind == OP_TRACE;
+}
+
+static inline bool op_blocks_for_a_time(const Op *op) {
+  return op->kind == OP_SLEEP || op->kind == OP_IO;
 }
 
 bool op_uses_channel(const Op *op);

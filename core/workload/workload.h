@@ -7,6 +7,7 @@
 #include "core/workload/program.h"
 
 enum { MAX_CORES = 64, MAX_TASKS = 20000, MAX_TOTAL_OPS = 1000000 };
+enum { MAX_PRIORITY = 999, DEFAULT_TICKETS = 100, MAX_TICKETS = 100000 };
 
 /* A bit for each core. */
 typedef uint64_t CoreMask;
@@ -37,7 +38,10 @@ typedef struct {
   Registers registers; /* At the start. */
   uint64_t first_page; /* Of its own memory. What its process shares starts at page 0. */
   CoreMask affinity;
+  Time arrival;
   int nice;
+  int priority; /* The lower the number, the more urgent. */
+  int tickets;
   bool background; /* The run does not wait for it. */
   bool protect;    /* It asks for a predictor barrier. */
   bool blocked;    /* It starts inside its first operation, which is a read or a wait. */

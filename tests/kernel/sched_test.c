@@ -8,7 +8,7 @@
 
 /* A policy that the kernel has never heard of: the least nice task runs until it stops. */
 static Task *pick_least_nice(RunQueue *rq) {
-  Task *best = rq->waiting.first;
+  Task *best = rq->queue->waiting.first;
   for (Task *task = best; task; task = task->next)
     if (task->spec->nice < best->spec->nice) best = task;
   return best;

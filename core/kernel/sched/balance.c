@@ -3,7 +3,7 @@
 #include "core/kernel/sched/core.h"
 
 static int load_of(const Core *core) {
-  return core->rq.waiting.count + (core_is_busy(core) ? 1 : 0);
+  return core->rq.queue->waiting.count + (core_is_busy(core) ? 1 : 0);
 }
 
 Core *select_task_rq(Kernel *kernel, const Task *task) {
@@ -24,22 +24,22 @@ void kick_core(Core *core, Time time) {
 
 /* The latest to arrive is taken, since it has the longest wait ahead of it. A search that finds
  * only tasks pinned elsewhere is remembered, so that a long queue of them is not searched again. */
-static Task *find_movable_task(RunQueue *rq, int to) {
-  if (!mask_has(rq->movable_to, to)) return NULL;
+static Task *find_movable_task(ReadyQueue *queue, int to) {
+  if (!mask_has(queue->movable_to, to)) return NULL;
   bool any_allowed = false;
-  for (Task *task = rq->waiting.last; task; task = task->previous) {
+  for (Task *task = queue->waiting.last; task; task = task->previous) {
     if (!mask_has(task->affinity, to)) continue;
     if (!task->on_core) return task;
     any_allowed = true;
   }
-  if (!any_allowed) rq->movable_to &= ~core_bit(to);
+  if (!any_allowed) queue->movable_to &= ~core_bit(to);
   return NULL;
 }
 
 /* With a difference of only one, a move would just turn it the other way round. */
 static bool move_one_task(Kernel *kernel, Core *from, Core *to, Time time) {
   if (load_of(from) < load_of(to) + 2) return false;
-  Task *task = find_movable_task(&from->rq, to->id);
+  Task *task = find_movable_task(from->rq.queue, to->id);
   if (!task) return false;
   dequeue_task(kernel, from, task, time);
   enqueue_task(kernel, to, task, time);
@@ -49,6 +49,7 @@ static bool move_one_task(Kernel *kernel, Core *from, Core *to, Time time) {
 
 /* A halted core takes no ticks, so the others must look out for it. */
 void balance(Kernel *kernel, Core *core) {
+  if (kernel->config->shared_queue) return;
   Time now = core_time(core);
   for (int id = 0; id < kernel->core_count; id++) {
     Core *other = &kernel->cores[id];

@@ -10,48 +10,22 @@
  *   elsewhere ◄───────────────┘   └───────────────────────┘
  *              dequeue_task             put_prev_task
  *
- * To add a policy, write a file like round_robin.c, and add a line to the table in classes.c. */
+ * To add a policy, write a file like sjf.c, and add a line to the table in classes.c. common.h has
+ * the operations that several policies share. */
 #pragma once
 
-#include "core/kernel/config.h"
-#include "core/kernel/task.h"
+#include "core/kernel/sched/run_queue.h"
 
-/* Why a task loses its core. */
-typedef enum {
-  REASON_NONE,
-  REASON_SLICE,
-  REASON_WAKEUP,
-  REASON_YIELD,
-  REASON_THROTTLED,
-  REASON_BLOCKED,
-  REASON_MOVED,
-  REASON_EXITED,
-  SWITCH_REASONS
-} SwitchReason;
-
-/* A request for a switch. It is only a note, which the core acts on when it next leaves the
- * kernel. Linux keeps it as the flag TIF_NEED_RESCHED. */
+/* What a policy knows of a task, for a reader. Each policy fills in only its own fields. */
 typedef struct {
-  bool set;
-  SwitchReason reason;
-  Time since;
-} NeedResched;
-
-/* One core's runnable tasks. */
-typedef struct {
-  const KernelConfig *config;
-  Time clock;       /* The time of whatever the policy is being told. */
-  Task *curr;       /* The task that was last picked, which may be the idle task. */
-  TaskList waiting; /* The rest, in order of arrival unless the policy moves them. */
-  NeedResched need_resched;
-  void *policy_state;  /* Whatever the policy keeps for this core. */
-  CoreMask movable_to; /* No waiting task may run on a core outside this. */
-} RunQueue;
-
-static inline void resched_curr(RunQueue *rq, SwitchReason reason) {
-  if (rq->need_resched.set) return;
-  rq->need_resched = (NeedResched){.set = true, .reason = reason, .since = rq->clock};
-}
+  int priority;                /* After ageing and inheritance. */
+  int level;                   /* MLFQ's, with 0 at the top. */
+  int allotment_left;          /* In slices, counting the present one. */
+  Time slice_left, burst_left; /* The second may be NEVER. */
+  uint32_t winning_ticket;     /* In the last lottery that it won. */
+  uint32_t tickets_in_draw;
+  double pass;
+} Standing;
 
 /* Only the name and pick_next_task are required. No operation is ever given the idle task. */
 struct SchedClass {
@@ -62,10 +36,18 @@ struct SchedClass {
   const char *const *settings;
   void (*set_defaults)(KernelConfig *config, int cores);
 
-  /* The sizes of a run queue's policy_state and of a task's sched_entity. Both start as zeros. */
+  bool needs_queue_per_core;
+  bool needs_burst_lengths;
+  bool starts_first_task; /* A run begins with each core's first task running, and no pick. */
+
+  /* The sizes of a queue's policy_state and of a task's sched_entity. Both start as zeros. */
   size_t state_bytes, entity_bytes;
 
-  /* The task has joined the end of `waiting`, newly woken or from another core. */
+  /* Charges the running task for its time. It is called at a tick, before put_prev_task or
+   * dequeue_task, and before another task joins, unless config->arrival_first is set. */
+  void (*update_curr)(RunQueue *rq);
+
+  /* The task has joined the end of `waiting`: it is new, newly woken or from another core. */
   void (*enqueue_task)(RunQueue *rq, Task *task);
 
   /* The task, running or waiting, leaves this run queue. Its state says why. */
@@ -80,14 +62,29 @@ struct SchedClass {
   /* The chosen task has left `waiting`, and is about to become `curr`. It may be so already. */
   void (*set_next_task)(RunQueue *rq, Task *task);
 
+  /* When the running task should next be interrupted, or NEVER. Without this, it is a slice after
+   * the last pick or tick. A kernel with a periodic tick does not ask. */
+  Time (*next_tick)(const RunQueue *rq);
+
   /* The timer has interrupted the running task. Call resched_curr if its turn is over. */
   void (*task_tick)(RunQueue *rq);
 
   /* The running task has called yield. put_prev_task follows. */
   void (*yield_task)(RunQueue *rq);
 
-  /* Follows enqueue_task for a task that has woken. True if it should run at once. */
+  /* Follows enqueue_task for a task that has arrived or woken. True if it should run at once. Where
+   * cores share a queue each is asked, and of those that agree, the one whose task has the greatest
+   * key gives way. */
   bool (*wakeup_preempt)(RunQueue *rq, Task *woken);
+
+  /* A running or waiting task's priority has changed. Under a policy that has this operation, a
+   * lock goes to its most urgent waiter (inheritance.h). */
+  void (*prio_changed)(RunQueue *rq, Task *task);
+
+  /* These two are for a reader. The first gives the waiting task that stands behind another, or the
+   * foremost if given NULL. Without it, the order is that of `waiting`. */
+  Task *(*next_waiting)(const RunQueue *rq, const Task *task);
+  void (*get_standing)(const RunQueue *rq, const Task *task, Standing *standing);
 };
 
 extern const SchedClass *const sched_classes[]; /* Ends with NULL. */

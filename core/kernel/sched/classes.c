@@ -2,7 +2,14 @@
 
 /* Every policy, by the name of the table of operations in its file. */
 #define EACH_SCHED_CLASS(DO)                                                                       \
+  DO(fifo_class)                                                                                   \
+  DO(sjf_class)                                                                                    \
+  DO(stcf_class)                                                                                   \
   DO(round_robin_class)                                                                            \
+  DO(priority_class)                                                                               \
+  DO(mlfq_class)                                                                                   \
+  DO(lottery_class)                                                                                \
+  DO(stride_class)                                                                                 \
   DO(eevdf_class)
 
 #define DECLARE(class) extern const SchedClass class;

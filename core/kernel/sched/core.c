@@ -1,45 +1,72 @@
 #include "core/kernel/sched/core.h"
 
+#include "core/kernel/interrupts.h"
 #include "core/kernel/sched/balance.h"
 #include "core/kernel/sched/bandwidth.h"
+#include "core/kernel/sched/shared_queue.h"
 
 static const SchedClass *policy(const Kernel *kernel) { return kernel->config->sched_class; }
 
-/* A policy reads the time from the run queue, so it is set before each call. */
-static RunQueue *rq_at(Core *core, Time time) {
-  core->rq.clock = time;
-  return &core->rq;
+static void update_curr(Kernel *kernel, Core *core, Time time) {
+  bool is_running = core->rq.charged_until != NEVER;
+  if (is_running && policy(kernel)->update_curr) policy(kernel)->update_curr(rq_at(core, time));
 }
 
 /* The run queue */
 
+/* The cores that pick from one queue. */
+typedef struct {
+  Core *first, *end;
+} Cores;
+
+static Cores cores_sharing_with(Kernel *kernel, Core *core) {
+  if (!kernel->config->shared_queue) return (Cores){.first = core, .end = core + 1};
+  return (Cores){.first = kernel->cores, .end = kernel->cores + kernel->core_count};
+}
+
+static void set_task_core(Task *task, const Core *core) {
+  if (task->core != core->id) task->stats.migrations++;
+  task->core = core->id;
+}
+
 static void start_waiting(Kernel *kernel, Core *core, Task *task, Time time) {
-  list_add_last(&core->rq.waiting, task);
-  core->rq.movable_to |= task->affinity;
+  list_add_last(&core->rq.queue->waiting, task);
+  core->rq.queue->movable_to |= task->affinity;
   set_task_state(kernel, task, TASK_READY, time);
 }
 
+/* If the running task's slice ends at this very moment, then whichever of the two the policy hears
+ * of first is queued first. */
 void enqueue_task(Kernel *kernel, Core *core, Task *task, Time time) {
-  if (task->core != core->id) task->stats.migrations++;
-  task->core = core->id;
+  Cores cores = cores_sharing_with(kernel, core);
+  if (!kernel->config->arrival_first)
+    for (Core *each = cores.first; each < cores.end; each++) update_curr(kernel, each, time);
+  set_task_core(task, core);
   start_waiting(kernel, core, task, time);
   if (policy(kernel)->enqueue_task) policy(kernel)->enqueue_task(rq_at(core, time), task);
+  for (Core *each = cores.first; each < cores.end; each++) hasten_timer(kernel, each, time);
 }
 
 void dequeue_task(Kernel *kernel, Core *core, Task *task, Time time) {
-  if (task->state == TASK_READY) list_remove(&core->rq.waiting, task);
+  if (task->state == TASK_READY) list_remove(&core->rq.queue->waiting, task);
   if (policy(kernel)->dequeue_task) policy(kernel)->dequeue_task(rq_at(core, time), task);
 }
 
 void set_next_task(Kernel *kernel, Core *core, Task *task) {
   RunQueue *rq = rq_at(core, core_time(core));
   if (!task_is_idle(task)) {
-    list_remove(&rq->waiting, task);
+    list_remove(&rq->queue->waiting, task);
+    if (task->stats.first_run_at == NEVER) {
+      task->stats.first_run_at = MAX(rq->clock, task->spec->arrival);
+      task->core = core->id;
+    }
+    set_task_core(task, core);
     if (policy(kernel)->set_next_task) policy(kernel)->set_next_task(rq, task);
   }
   set_task_state(kernel, task, TASK_RUNNING, rq->clock);
   task->on_core = true;
   rq->curr = task;
+  rq->picked_at = rq->clock;
   rq->need_resched = (NeedResched){0};
   core->quota_charged_until = rq->clock;
 }
@@ -65,15 +92,36 @@ void wake_first(Kernel *kernel, Core *waker, TaskList *waiters) {
   kernel->engine->event.other = task->id;
 }
 
-/* Queues a task that has woken, on the best core for it. If it should displace the task that runs
- * there, the waker only asks for that: a core always does its own switching. */
-static void activate_task(Kernel *kernel, Task *task, Time time) {
-  Core *core = select_task_rq(kernel, task);
-  enqueue_task(kernel, core, task, time);
-  RunQueue *rq = rq_at(core, time);
-  bool preempts = policy(kernel)->wakeup_preempt && policy(kernel)->wakeup_preempt(rq, task);
-  if (preempts && core_is_busy(core)) resched_curr(rq, REASON_WAKEUP);
+/* If a waiting task should displace a running one, this only asks for that: a core always does its
+ * own switching. */
+static void check_preemption(Kernel *kernel, Task *task, Time time) {
+  Core *core = &kernel->cores[task->core];
+  bool preempts = true;
+  if (kernel->config->shared_queue)
+    core = find_core_for(kernel, task, time);
+  else
+    preempts =
+        policy(kernel)->wakeup_preempt && policy(kernel)->wakeup_preempt(rq_at(core, time), task);
+  if (!core) return;
+  if (preempts && core_is_busy(core)) resched_curr(rq_at(core, time), REASON_WAKEUP);
   kick_core(core, time);
+}
+
+/* Queues a task that has woken, on the best core for it. */
+static void activate_task(Kernel *kernel, Task *task, Time time) {
+  Core *core =
+      kernel->config->shared_queue ? &kernel->cores[task->core] : select_task_rq(kernel, task);
+  task->stats.woken_at = time;
+  enqueue_task(kernel, core, task, time);
+  check_preemption(kernel, task, time);
+}
+
+void wake_up_new_task(Kernel *kernel, Task *task, Time time) {
+  task->core = select_task_rq(kernel, task)->id;
+  task->stats.ready_since = time;
+  task->is_arriving = true;
+  activate_task(kernel, task, time);
+  task->is_arriving = false;
 }
 
 /* A wake-up can overtake the sleep that it ends, because a task says that it is blocked some time
@@ -98,6 +146,15 @@ void release_task(Kernel *kernel, Core *core, Task *prev) {
   prev->wake_pending = false;
 }
 
+void set_task_priority(Kernel *kernel, Task *task, int priority, Time time) {
+  Core *core = &kernel->cores[task->core];
+  task->priority = priority;
+  if (!place_is_queued(&task->place)) return;
+  policy(kernel)->prio_changed(rq_at(core, time), task);
+  if (task->state == TASK_READY) check_preemption(kernel, task, time);
+  hasten_timer(kernel, core, time);
+}
+
 /* The tick */
 
 /* The tick never switches. It does the accounts, and at most leaves a note that a switch is due. */
@@ -106,9 +163,11 @@ void sched_tick(Kernel *kernel, Core *core) {
   RunQueue *rq = rq_at(core, core_time(core));
   charge_quota(kernel, core);
   if (out_of_quota(kernel, rq->curr, rq->clock)) resched_curr(rq, REASON_THROTTLED);
+  update_curr(kernel, core, rq->clock);
   if (policy(kernel)->task_tick) policy(kernel)->task_tick(rq);
   /* Where a slice is counted in instructions, the tick comes only at its end. */
-  if (kernel->config->instructions > 0 && rq->waiting.count > 0) resched_curr(rq, REASON_SLICE);
+  if (kernel->config->instructions > 0 && rq->queue->waiting.count > 0)
+    resched_curr(rq, REASON_SLICE);
 }
 
 /* Picking */
@@ -116,6 +175,8 @@ void sched_tick(Kernel *kernel, Core *core) {
 /* The task that had the core goes back to waiting, unless it cannot or may not carry on. */
 static void put_prev_task(Kernel *kernel, Core *core, Task *prev) {
   RunQueue *rq = rq_at(core, core_time(core));
+  if (prev->state != TASK_EXITED) update_curr(kernel, core, rq->clock);
+  rq->charged_until = NEVER;
   charge_quota(kernel, core);
   if (prev->state == TASK_RUNNING && out_of_quota(kernel, prev, rq->clock))
     throttle(kernel, prev, rq->clock);
@@ -163,7 +224,7 @@ static void count_wait(Task *next, Time now) {
 Task *schedule(Kernel *kernel, Core *core) {
   Task *prev = core->rq.curr;
   if (!task_is_idle(prev)) put_prev_task(kernel, core, prev);
-  if (core->rq.waiting.count == 0) balance(kernel, core);
+  if (core->rq.queue->waiting.count == 0) balance(kernel, core);
 
   Task *next = pick_next_task(kernel, core);
   if (next != prev && !task_is_idle(prev)) core->trip.reason = reason_for_leaving(core, prev);

@@ -6,6 +6,12 @@
 
 #include "core/kernel/kernel.h"
 
+/* A policy reads the time from the run queue, so it is set before each call. */
+static inline RunQueue *rq_at(Core *core, Time time) {
+  core->rq.clock = time;
+  return &core->rq;
+}
+
 /* Blocks the task at the end of a wait queue. It keeps its core until it reaches the scheduler. */
 void wait_on(Kernel *kernel, Task *task, TaskList *waiters, Time time);
 
@@ -15,6 +21,11 @@ void wake_first(Kernel *kernel, Core *waker, TaskList *waiters);
 
 /* Makes a sleeping or throttled task runnable. That does not yet make it run. */
 void try_to_wake_up(Kernel *kernel, Task *task, Time time);
+
+/* Makes a new task runnable, when its time comes. */
+void wake_up_new_task(Kernel *kernel, Task *task, Time time);
+
+void set_task_priority(Kernel *kernel, Task *task, int priority, Time time);
 
 void sched_tick(Kernel *kernel, Core *core);
 

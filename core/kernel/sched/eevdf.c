@@ -93,7 +93,7 @@ static void start_slice(const RunQueue *rq, Entity *entity) {
 /* Charges the running task for its time. Nothing watches a slice as it runs out: its end is
  * noticed only when a tick, a wake-up or a switch next brings the kernel here. */
 static void update_curr(RunQueue *rq) {
-  FairQueue *queue = rq->policy_state;
+  FairQueue *queue = rq->queue->policy_state;
   Entity *curr = queue->curr;
   if (!curr || rq->clock <= queue->exec_start) return;
   curr->node.vruntime += calc_delta_fair(rq->clock - queue->exec_start, curr);
@@ -111,7 +111,7 @@ static void update_curr(RunQueue *rq) {
 
 /* A task that yields gives up the rest of its slice, and is charged as if it had used it. */
 static void yield_task(RunQueue *rq) {
-  FairQueue *queue = rq->policy_state;
+  FairQueue *queue = rq->queue->policy_state;
   update_curr(rq);
   if (!queue->tree || !entity_eligible(queue, queue->curr)) return;
   queue->curr->node.vruntime = queue->curr->node.deadline;
@@ -126,7 +126,7 @@ static void yield_task(RunQueue *rq) {
  */
 
 static void update_entity_lag(const RunQueue *rq, Entity *entity) {
-  VirtualTime lag = avg_vruntime(rq->policy_state) - entity->node.vruntime;
+  VirtualTime lag = avg_vruntime(rq->queue->policy_state) - entity->node.vruntime;
   VirtualTime limit = calc_delta_fair(MAX(2 * rq->config->slice, rq->config->tick), entity);
   entity->lag = MAX(-limit, MIN(lag, limit));
 }
@@ -134,7 +134,7 @@ static void update_entity_lag(const RunQueue *rq, Entity *entity) {
 /* A newcomer pulls the average towards itself, which would shrink its lag. So it is placed further
  * out, by just enough to make up for that. */
 static void place_entity(const RunQueue *rq, Entity *entity) {
-  const FairQueue *queue = rq->policy_state;
+  const FairQueue *queue = rq->queue->policy_state;
   int64_t weight = total_weight(queue);
   VirtualTime offset = weight > 0 ? entity->lag * (weight + weight_of(entity)) / weight : 0;
   VirtualTime slice_left = entity->node.deadline - entity->node.vruntime;
@@ -149,7 +149,7 @@ static void place_entity(const RunQueue *rq, Entity *entity) {
  * others catch up. That works off its debt, which it would otherwise carry through a sleep of any
  * length. Linux calls this a delayed dequeue. */
 static void dequeue_task(RunQueue *rq, Task *task) {
-  FairQueue *queue = rq->policy_state;
+  FairQueue *queue = rq->queue->policy_state;
   Entity *entity = task->sched_entity;
   bool sleeps = task->state == TASK_BLOCKED;
   update_curr(rq);
@@ -172,11 +172,11 @@ static void finish_delayed_dequeue(Entity *entity) {
   update_entity_lag(rq, entity);
   entity->lag = MIN(entity->lag, 0);
   entity->delayed_on = NULL;
-  remove_from_tree(rq->policy_state, entity);
+  remove_from_tree(rq->queue->policy_state, entity);
 }
 
 static void enqueue_task(RunQueue *rq, Task *task) {
-  FairQueue *queue = rq->policy_state;
+  FairQueue *queue = rq->queue->policy_state;
   Entity *entity = task->sched_entity;
   entity->task = task;
   update_curr(rq);
@@ -203,20 +203,20 @@ static Entity *pick_eevdf(const FairQueue *queue) {
 
 /* A sleeper that would be picked has worked off its debt, and can leave at last. */
 static Task *pick_next_task(RunQueue *rq) {
-  Entity *entity = pick_eevdf(rq->policy_state);
+  Entity *entity = pick_eevdf(rq->queue->policy_state);
   while (entity && entity->delayed_on) {
     finish_delayed_dequeue(entity);
-    entity = pick_eevdf(rq->policy_state);
+    entity = pick_eevdf(rq->queue->policy_state);
   }
   return entity ? entity->task : NULL;
 }
 
 static bool wakeup_preempt(RunQueue *rq, Task *woken) {
-  return pick_eevdf(rq->policy_state) == woken->sched_entity;
+  return pick_eevdf(rq->queue->policy_state) == woken->sched_entity;
 }
 
 static void set_next_task(RunQueue *rq, Task *task) {
-  FairQueue *queue = rq->policy_state;
+  FairQueue *queue = rq->queue->policy_state;
   remove_from_tree(queue, task->sched_entity);
   queue->curr = task->sched_entity;
   queue->exec_start = rq->clock;
@@ -224,7 +224,7 @@ static void set_next_task(RunQueue *rq, Task *task) {
 }
 
 static void put_prev_task(RunQueue *rq, Task *task) {
-  FairQueue *queue = rq->policy_state;
+  FairQueue *queue = rq->queue->policy_state;
   update_curr(rq);
   queue->curr = NULL;
   add_to_tree(queue, task->sched_entity);
@@ -236,12 +236,15 @@ static void set_defaults(KernelConfig *config, int cores) {
   config->slice = 0;
   for (int count = 1; count <= MIN(cores, 8); count *= 2) config->slice += 700 * US;
   config->tick = 4 * MS;
+  config->sleep_wins_ties = false;
 }
 
 const SchedClass eevdf_class = {
     .name = "eevdf",
-    .settings = (const char *const[]){"nice", NULL},
+    .settings = (const char *const[]){"nice", "slice", "instructions", NULL},
     .set_defaults = set_defaults,
+    .needs_queue_per_core = true,
+    .starts_first_task = true,
     .state_bytes = sizeof(FairQueue),
     .entity_bytes = sizeof(Entity),
     .enqueue_task = enqueue_task,
