@@ -8,6 +8,7 @@ enum { MAX_TYPED_BYTES = 100, ECHOED_DIGITS = 12 };
 
 /* A mark does not hang on how a decimal fraction happens to round in binary. */
 #define ROUNDING 1e-12
+#define CLOSE_SHARE 0.1
 
 /* What was typed, with plain spaces and a plain minus sign, and with no spaces around it. */
 static char *tidy(const char *typed) {
@@ -96,7 +97,8 @@ static void add_understood(Text *verdict, double value, const AnswerKey *key) {
 
 static Mark give_verdict(double value, const AnswerKey *key, Text *verdict) {
   if (!is_right(value, key)) {
-    text_add(verdict, "Not right: ");
+    bool is_close = fabs(value - key->value) <= CLOSE_SHARE * fabs(key->value);
+    text_add(verdict, is_close ? "Close, but not right: " : "Not right: ");
     add_understood(verdict, value, key);
     text_add(verdict, " is too %s.", value < key->value ? "low" : "high");
     return MARK_WRONG;

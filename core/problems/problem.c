@@ -32,17 +32,14 @@ static void add_question(cJSON *problem, const cJSON *words, const AnswerKey *ke
   json_add_text(problem, "question", &question);
 }
 
-/* Every knob is listed, so that a problem does not depend on the scene's defaults. */
-static cJSON *settings_of(const Scene *scene) {
-  cJSON *settings = cJSON_Duplicate(scene->knobs, true);
-  if (cJSON_IsObject(scene->machine)) {
-    char *machine = cJSON_PrintUnformatted(scene->machine);
-    cJSON_AddStringToObject(settings, "machine", machine);
-    cJSON_free(machine);
-  } else if (scene->machine) {
-    cJSON_AddItemToObject(settings, "machine", cJSON_Duplicate(scene->machine, false));
-  }
-  return settings;
+/* All the scene's own knobs are listed, so that a problem does not depend on their defaults. The
+ * seed and the machine are listed only if they were set. */
+static cJSON *knobs_of(const Scene *scene, const cJSON *settings) {
+  cJSON *knobs = cJSON_Duplicate(scene->knobs, true);
+  if (!cJSON_HasObjectItem(settings, "seed")) cJSON_DeleteItemFromObject(knobs, "seed");
+  const char *machine = json_text(settings, "machine", NULL);
+  if (machine) cJSON_AddStringToObject(knobs, "machine", machine);
+  return knobs;
 }
 
 static bool fill_problem(cJSON *problem, Scene *scene, cJSON *words, Error *error) {
@@ -54,7 +51,6 @@ static bool fill_problem(cJSON *problem, Scene *scene, cJSON *words, Error *erro
   cJSON *working = scene_working(scene, error);
   if (!working) return false;
 
-  cJSON_AddItemToObject(problem, "knobs", settings_of(scene));
   add_question(problem, words, &key);
   PUT(problem, {"answer_value", key.value}, {"unit", .text = key.unit.text},
       {"tolerance", key.tolerance}, {"answer", .text = json_text(words, "answer", "")});
@@ -62,8 +58,9 @@ static bool fill_problem(cJSON *problem, Scene *scene, cJSON *words, Error *erro
   return true;
 }
 
-cJSON *problem_from(Scene *scene, Error *error) {
+cJSON *problem_from(Scene *scene, const cJSON *settings, Error *error) {
   cJSON *problem = cJSON_CreateObject();
+  cJSON_AddItemToObject(problem, "knobs", knobs_of(scene, settings));
   cJSON *words = cJSON_CreateObject();
   bool ok = fill_problem(problem, scene, words, error);
   cJSON_Delete(words);

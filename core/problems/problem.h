@@ -3,5 +3,6 @@
 
 #include "core/scene/scene.h"
 
-/* A Problem of schemas/problems.schema.json. The scene must be seekable. */
-cJSON *problem_from(Scene *scene, Error *error);
+/* A Problem of schemas/problems.schema.json. The scene must be seekable, and `settings` are those
+ * that it was opened with. */
+cJSON *problem_from(Scene *scene, const cJSON *settings, Error *error);

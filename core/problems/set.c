@@ -57,6 +57,7 @@ void problem_set_free(ProblemSet *set) {
   recipe_free(&set->recipe);
   scene_free(set->model);
   cJSON_Delete(set->fixed);
+  cJSON_Delete(set->settings);
   cJSON_Delete(set->json);
   free(set->tried);
   free(set);
@@ -78,12 +79,13 @@ static bool note_draw(ProblemSet *set, const char *settings) {
   return true;
 }
 
-static bool try_settings(ProblemSet *set, const cJSON *settings, const char *text, Error *error) {
+static bool try_settings(ProblemSet *set, const char *text, Error *error) {
   if (!note_draw(set, text)) {
     set->repeated_draws++;
     return true;
   }
-  set->candidate = scene_new(set->model->json, settings, (RunOptions){.seekable = true}, error);
+  set->candidate =
+      scene_new(set->model->json, set->settings, (RunOptions){.seekable = true}, error);
   if (!set->candidate) return fail_in(error, "problems: the draw %.160s", text);
   return true;
 }
@@ -91,12 +93,12 @@ static bool try_settings(ProblemSet *set, const cJSON *settings, const char *tex
 static bool draw_candidate(ProblemSet *set, Error *error) {
   if (set->repeated_draws == MAX_REPEATED_DRAWS || set->wasted_runs == MAX_WASTED_RUNS)
     return fail_run_out(set, error);
-  cJSON *settings = recipe_draw(&set->recipe, set->fixed, &set->random, error);
-  if (!settings) return false;
-  char *text = cJSON_PrintUnformatted(settings);
-  bool ok = try_settings(set, settings, text, error);
+  cJSON_Delete(set->settings);
+  set->settings = recipe_draw(&set->recipe, set->fixed, &set->random, error);
+  if (!set->settings) return false;
+  char *text = cJSON_PrintUnformatted(set->settings);
+  bool ok = try_settings(set, text, error);
   cJSON_free(text);
-  cJSON_Delete(settings);
   return ok;
 }
 
@@ -139,7 +141,7 @@ static bool judge_candidate(ProblemSet *set, Error *error) {
     return true;
   }
   warnings_add_all(&set->model->warnings, &set->candidate->warnings);
-  cJSON *problem = problem_from(set->candidate, error);
+  cJSON *problem = problem_from(set->candidate, set->settings, error);
   if (!problem) return false;
   return add_unless_repeated(set, problem, error);
 }

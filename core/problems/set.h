@@ -32,7 +32,8 @@ typedef struct {
   size_t tried_count;
   int repeated_draws; /* These two count from the last problem that was added. */
   int wasted_runs;
-  Scene *candidate; /* The draw that is being run. */
+  cJSON *settings;  /* The latest draw. */
+  Scene *candidate; /* Its scene, while that is being run. */
 
   cJSON *json; /* As schemas/problems.schema.json describes it. */
   cJSON *problems;

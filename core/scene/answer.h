@@ -16,7 +16,7 @@ bool scene_answer_key(const Scene *scene, AnswerKey *key, Error *error);
 
 /* working.c: the working, as a list of lines. The scene must be seekable, and is left at any step.
  *
- * The scene's "working" is a list. A member is a line, or {"grain": NAME, "each": LINE}, which
+ * The scene's "working" is a list. A member is a line, or {"grain": NAME, "line": LINE}, which
  * gives a line for every step of that grain after the start. */
 cJSON *scene_working(Scene *scene, Error *error);
 bool working_check(const Template *working, TemplateCheck check, Error *error);

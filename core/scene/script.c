@@ -8,8 +8,8 @@ static const FilePlace *top_place(Script *script, const char *key) {
 }
 
 static bool parse_fields(Script *script, const cJSON *json, Error *error) {
-  /* A variant's own "let" can use the knobs as it sets them, and the working's "each" is a line
-   * for every step, so these are filled later. */
+  /* A variant's own "let" can use the knobs as it sets them, and the working's "line" is said at
+   * every step, so these are filled later. */
   const struct {
     const char *key;
     const Template **template;
@@ -24,7 +24,7 @@ static bool parse_fields(Script *script, const cJSON *json, Error *error) {
       {"answer_value", &script->answer_value},
       {"answer_unit", &script->answer_unit},
       {"tolerance", &script->tolerance},
-      {"working", &script->working, .kept = "each"},
+      {"working", &script->working, .kept = "line"},
       {"views", &script->views},
   };
   for (size_t i = 0; i < COUNT(fields); i++) {

@@ -16,30 +16,37 @@ static void add_line(cJSON *lines, const cJSON *filled) {
   free(line.data);
 }
 
-static bool add_step(Scene *scene, Position position, const cJSON *each, cJSON *lines,
+static bool add_step(Scene *scene, Position position, const cJSON *line, cJSON *lines,
                      Error *error) {
   cJSON *states = scene_seek(scene, position, error);
   if (!states) return false;
   SceneScope storage;
   const Scope *scope = scene_scope(scene, states, scene->selected, &storage);
   cJSON *filled;
-  bool ok = template_fill(each, scope, NULL, &filled, error);
+  bool ok = template_fill(line, scope, NULL, &filled, error);
   add_line(lines, filled);
   cJSON_Delete(filled);
   cJSON_Delete(states);
-  return ok ? true : fail_in(error, "each");
+  return ok ? true : fail_in(error, "line");
+}
+
+/* A run may end between two stops of the grain. Its last step then has no event to speak of. */
+static uint64_t count_stops(Run *run, int grain) {
+  uint64_t last = run_last_step(run, grain);
+  run_seek(run, grain, last);
+  return last == 0 || run_stops_here(run, grain) ? last : last - 1;
 }
 
 static bool add_steps(Scene *scene, const cJSON *loop, cJSON *lines, Error *error) {
-  if (!json_known_keys(loop, WORDS("grain", "each"), error)) return false;
-  if (!json_require(loop, "each", error)) return false;
+  if (!json_known_keys(loop, WORDS("grain", "line"), error)) return false;
+  if (!json_require(loop, "line", error)) return false;
   int grain;
   if (!scene_find_grain(scene, json_text(loop, "grain", NULL), &grain, error)) return false;
 
-  uint64_t last = run_last_step(scene_selected_run(scene), grain);
+  uint64_t last = count_stops(scene_selected_run(scene), grain);
   for (uint64_t step = 1; step <= MIN(last, MAX_WORKED_STEPS); step++) {
     Position position = {.grain = grain, .step = step};
-    if (!add_step(scene, position, cJSON_GetObjectItem(loop, "each"), lines, error)) return false;
+    if (!add_step(scene, position, cJSON_GetObjectItem(loop, "line"), lines, error)) return false;
   }
   if (last <= MAX_WORKED_STEPS) return true;
   Text note = {0};
@@ -75,18 +82,18 @@ cJSON *scene_working(Scene *scene, Error *error) {
   return NULL;
 }
 
-static bool check_each(const TemplateCheck *outer, const cJSON *json, const FilePlace *place,
+static bool check_line(const TemplateCheck *outer, const cJSON *json, const FilePlace *place,
                        Error *error) {
   Arena arena = {0};
   TemplateCheck check = {.names = outer->names, .wants = WANTS_TEXT, .warnings = outer->warnings};
-  const Template *each;
-  bool ok = template_parse(json, (TemplateOptions){.place = place}, &arena, &each, error) &&
-            template_check(each, &check, error);
+  const Template *line;
+  bool ok = template_parse(json, (TemplateOptions){.place = place}, &arena, &line, error) &&
+            template_check(line, &check, error);
   arena_free(&arena);
   return ok;
 }
 
 bool working_check(const Template *working, TemplateCheck check, Error *error) {
-  check.check_kept = check_each;
+  check.check_kept = check_line;
   return template_check(working, &check, error);
 }
