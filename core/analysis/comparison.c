@@ -1,5 +1,6 @@
 #include "core/analysis/comparison.h"
 
+#include "core/analysis/band.h"
 #include "core/analysis/fit.h"
 #include "core/analysis/trial.h"
 #include "core/formats/csv.h"
@@ -35,6 +36,8 @@ static Point pending_point(const Results *results, const Measurement *measuremen
       .low_ns = NAN,
       .high_ns = NAN,
       .error = NAN,
+      .band_low_ns = NAN,
+      .band_high_ns = NAN,
   };
 }
 
@@ -106,7 +109,7 @@ static void skip_point(Comparison *comparison, const char *reason) {
   point->reason = reason;
 }
 
-/* The error is measured from the nearest part of the band, which is usually a single figure. */
+/* The error is measured from the nearest time between the two, which are usually the same. */
 static void record_point(Comparison *comparison, double likely_ns, double opposite_ns) {
   Point *point = finish_point(comparison);
   double measured_ns = point->measurement->ns.median;
@@ -130,7 +133,7 @@ static void start_trial(Comparison *comparison, Setup setup, int64_t *budget) {
   comparison->running = true;
 }
 
-/* An unpinned ring is simulated twice, once in each arrangement, and that gives its band. */
+/* An unpinned ring is simulated twice, once in each arrangement. */
 static void advance_trial(Comparison *comparison, Setup setup, int64_t *budget) {
   double ns;
   if (!trial_advance(&comparison->trial, budget, &ns)) return;
@@ -174,6 +177,7 @@ bool comparison_advance(Comparison *comparison, int64_t budget) {
     else
       advance_fit(comparison, &budget);
     comparison->work += (double)(before - budget);
+    if (is_done(comparison)) bands_set(comparison->points, comparison->count);
   }
   return is_done(comparison);
 }

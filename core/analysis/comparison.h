@@ -18,9 +18,19 @@ typedef struct {
   PointState state;
   const char *reason;     /* Why it was skipped. */
   double predicted_ns;    /* NAN unless predicted, as are the three below. */
-  double low_ns, high_ns; /* A band for ring-free. Otherwise both are the prediction. */
-  double error;           /* Signed, as a share of the median. Zero inside a band. */
+  double low_ns, high_ns; /* Ring-free's two arrangements. Otherwise both are the prediction. */
+  double error;           /* Signed, as a share of the median. Zero between those two. */
+
+  /* Where the median is expected to lie (band.h). NAN until the comparison is done, for a
+   * calibration point, and where the file has no calibration rows near the point. */
+  double band_low_ns, band_high_ns;
 } Point;
+
+/* The size of a signed error: the larger of predicted ÷ measured and its inverse, less one. Half
+ * the true time is then as wrong as twice it. */
+double error_size(double error);
+
+bool point_is_inside_band(const Point *point);
 
 typedef enum {
   SCORE_CHECKS,    /* Every check point but ring-free. */
@@ -39,7 +49,8 @@ typedef enum {
 
 typedef struct {
   const char *name, *title; /* "slow_ring", "Rings at least 1.5× slower than solo" */
-  Summary errors;           /* Absolute, as shares, over the points predicted so far. */
+  Summary errors;           /* Their sizes, over the points predicted so far. */
+  size_t banded, inside;    /* How many have a band, and lie in it. Zero for a shortcut. */
 } Score;
 
 typedef struct Comparison Comparison;

@@ -4,6 +4,16 @@
 
 #define SLOW_RING 1.5
 
+double error_size(double error) {
+  double ratio = 1 + error;
+  return fmax(ratio, 1 / ratio) - 1;
+}
+
+bool point_is_inside_band(const Point *point) {
+  double measured_ns = point->measurement->ns.median;
+  return point->band_low_ns <= measured_ns && measured_ns <= point->band_high_ns;
+}
+
 static Experiment experiment_of(const Point *point) { return point->measurement->setup.experiment; }
 
 /* The sets of points that a score may cover. */
@@ -68,7 +78,7 @@ static const ScoreRule rules[SCORES] = {
     [SCORE_RING] = {"ring", "Rings", RINGS},
     [SCORE_TLB_RING] = {"tlb_ring", "TLB rings", TLB_RINGS},
     [SCORE_MIGRATE] = {"migrate", "Migration", MIGRATIONS},
-    [SCORE_RING_FREE] = {"ring_free", "Unpinned rings, outside their band", UNPINNED_RINGS},
+    [SCORE_RING_FREE] = {"ring_free", "Unpinned rings, outside their range", UNPINNED_RINGS},
     [SCORE_FIT] = {"fit", "Calibration points (a fit, not a prediction)", CALIBRATION},
     [SCORE_FIXED_COST] = {"fixed_cost", "Rings, by a fixed cost a switch", RINGS, by_fixed_cost_ns},
     [SCORE_TOTAL_SIZE] = {"total_size", "Rings, by solo at the total size", RINGS,
@@ -94,14 +104,18 @@ Score comparison_score(const Comparison *comparison, ScoreKind kind) {
   size_t count;
   const Point *points = comparison_points(comparison, &count);
 
+  Score score = {.name = rule->name, .title = rule->title};
   double *errors = NULL;
   size_t scored = 0;
   for (size_t i = 0; i < count; i++) {
     if (!covers(rule->coverage, &points[i], results)) continue;
-    double error = error_of(rule, &points[i], results);
-    if (isfinite(error)) APPEND(errors, scored, fabs(error));
+    double size = error_size(error_of(rule, &points[i], results));
+    if (isfinite(size)) APPEND(errors, scored, size);
+    if (rule->shortcut || isnan(points[i].band_low_ns)) continue;
+    score.banded++;
+    if (point_is_inside_band(&points[i])) score.inside++;
   }
-  Score score = {.name = rule->name, .title = rule->title, .errors = summarize(errors, scored)};
+  score.errors = summarize(errors, scored);
   free(errors);
   return score;
 }

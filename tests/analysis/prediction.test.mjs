@@ -28,10 +28,11 @@ test("every point of the sample is predicted, and better than by a fixed cost", 
   assert.ok(ring.median < fixed_cost.median / 2);
 });
 
-test("a score is the median of its points' absolute errors", () => {
+test("a score is the median error, where half the true time is as wrong as twice it", () => {
   const errors = original.points
     .filter(({ experiment }) => experiment === "migrate")
-    .map(({ predicted_ns, measured_ns }) => Math.abs(predicted_ns / measured_ns - 1))
+    .map(({ predicted_ns, measured_ns }) => predicted_ns / measured_ns)
+    .map((ratio) => Math.max(ratio, 1 / ratio) - 1)
     .sort((a, b) => a - b);
   const middle = (errors[(errors.length - 1) >> 1] + errors[errors.length >> 1]) / 2;
   assert.ok(Math.abs(original.scores.migrate.median - middle) < 1e-9);
