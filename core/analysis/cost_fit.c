@@ -76,6 +76,7 @@ static const Adjustment adjustments[] = {
     },
     {.title = "Timer tick", .costs = {[COST_TICK] = true}},
     {.title = "Predictor barrier", .costs = {[COST_BARRIER] = true}},
+    {.title = "Switch between user threads", .costs = {[COST_USER_SWITCH] = true}},
     {.title = "Mispredicted branch", .costs = {[COST_MISPREDICT] = true}},
     {
         .title = "Taking a line from another core",

@@ -8,7 +8,7 @@
 
 #include "core/analysis/experiment.h"
 
-enum { COST_FITS = 12 };
+enum { COST_FITS = 13 };
 
 typedef struct {
   const char *title;

@@ -26,6 +26,11 @@ static const char *group_name(const Sim *sim, int id) {
   return sim->scenario->workload.groups[sim->kernel.tasks[id].spec->group].name;
 }
 
+static const char *carrier_name(const Sim *sim) {
+  const Task *task = event_core(sim)->current;
+  return !task_is_idle(task) && task->spec->kind == THREAD_CARRIER ? task->spec->name : "";
+}
+
 static const char *owner_name(const Sim *sim, SpaceId space, int owner) {
   if (space == KERNEL_SPACE) return "the kernel";
   return owner == NO_TASK ? "another task" : task_name(sim, owner);
@@ -152,7 +157,7 @@ static bool is_on_first_pass(const Sim *sim, const Task *task) {
 static void add_batch(cJSON *object, const Sim *sim) {
   Spent batch = sim->event.batch;
   Refill refill = sim->event.refill;
-  PUT(object, {"first_pass", is_on_first_pass(sim, event_core(sim)->current)},
+  PUT(object, {"first_pass", is_on_first_pass(sim, core_thread(event_core(sim)))},
       {"accesses", batch.accesses}, {"walks", batch.walks},
       {"access_ns", in_ns(spent_time(batch)) / (double)MAX(batch.accesses, 1)},
       {"refill_ns", in_ns(refill.tlb_time + refill.cache_time)},
@@ -163,7 +168,7 @@ cJSON *describe_event(const Sim *sim) {
   const Event *event = &sim->engine.event;
   cJSON *object = cJSON_CreateObject();
   PUT(object, {"name", .text = event->name ? event->name : ""}, {"core", event->core},
-      {"task", .text = task_name(sim, event->task)},
+      {"task", .text = task_name(sim, event->task)}, {"carrier", .text = carrier_name(sim)},
       {"group", .text = group_name(sim, event->task)},
       {"other", .text = task_name(sim, event->other)}, {"cost_ns", in_ns(event->cost)},
       {"count", count_in_event(sim)});

@@ -35,7 +35,7 @@ static Times whole_ledger(const Sim *sim) {
 /* Tasks and groups */
 
 typedef struct {
-  uint64_t voluntary, involuntary, migrations, laps, mispredictions, waits;
+  uint64_t voluntary, involuntary, migrations, user_switches, laps, mispredictions, waits;
   int64_t waited_ns; /* Thousands of tasks may each wait an hour, which is too many picoseconds. */
   Time longest_wait;
 } Counts;
@@ -50,6 +50,7 @@ static Counts sum_counts(const Sim *sim, int first, int count) {
     sum.waits += stats->waits;
     sum.waited_ns += stats->waited / NS;
     sum.longest_wait = MAX(sum.longest_wait, stats->longest_wait);
+    sum.user_switches += sim->users[id].user_switches;
     sum.laps += sim->users[id].laps;
     sum.mispredictions += sim->users[id].mispredictions;
   }
@@ -67,9 +68,10 @@ static Times sum_times(const Sim *sim, int first, int count) {
 static void add_counts(cJSON *object, Counts counts) {
   double mean_wait_ns = (double)counts.waited_ns / (double)MAX(counts.waits, 1);
   PUT(object, {"voluntary", counts.voluntary}, {"involuntary", counts.involuntary},
-      {"migrations", counts.migrations}, {"laps", counts.laps},
-      {"mispredictions", counts.mispredictions}, {"waited_ns", counts.waited_ns},
-      {"mean_wait_ns", mean_wait_ns}, {"longest_wait_ns", in_ns(counts.longest_wait)});
+      {"migrations", counts.migrations}, {"user_switches", counts.user_switches},
+      {"laps", counts.laps}, {"mispredictions", counts.mispredictions},
+      {"waited_ns", counts.waited_ns}, {"mean_wait_ns", mean_wait_ns},
+      {"longest_wait_ns", in_ns(counts.longest_wait)});
 }
 
 static void add_registers(cJSON *task, const char *key, Registers registers) {
@@ -80,6 +82,7 @@ static void add_registers(cJSON *task, const char *key, Registers registers) {
 }
 
 static Registers registers_of(const Sim *sim, const Task *task) {
+  if (task->carrier) task = task->carrier;
   const Core *core = &sim->kernel.cores[task->core];
   bool in_cpu = core->current == task && !core_in_kernel(core);
   return in_cpu ? core->cpu.registers : task->saved.registers;
@@ -171,7 +174,7 @@ static void add_totals(cJSON *state, const Sim *sim) {
       {"requests", sim->requests.arrivals.count}, {"replies", sim->requests.replies.count},
       {"instructions", sim->stats.instructions}, {"first_wrong", sim->stats.first_wrong},
       {"batches", sim->stats.batches}, {"longest_hold_ns", in_ns(kernel->longest_lock_hold)},
-      {"most_lock_waiters", kernel->most_lock_waiters});
+      {"lock_waits", kernel->lock_waits}, {"most_lock_waiters", kernel->most_lock_waiters});
   add_task_states(totals, sim);
   add_counts(totals, sum_counts(sim, 0, (int)sim->scenario->workload.task_count));
   add_mean_times(totals, sim, 0, (int)sim->scenario->workload.task_count, false);

@@ -3,6 +3,7 @@
 #include "core/formats/machine_file.h"
 #include "core/formats/scenario_parts.h"
 #include "core/template/template.h"
+#include "core/workload/runtimes.h"
 #include <math.h>
 
 /* The machine */
@@ -136,6 +137,7 @@ static bool read_filled(const cJSON *json, const Scope *names, Scenario *scenari
          read_part(json, "steal", read_steal, scenario, error) &&
          read_part(json, "interrupts", read_interrupts, scenario, error) &&
          read_part(json, "arrivals", read_arrivals, scenario, error) &&
+         workload_check_runtime_channels(&scenario->workload, error) &&
          read_part(json, "grains", grains_read, scenario, error);
 }
 

@@ -4,6 +4,7 @@
 #include "core/formats/program_text.h"
 #include "core/hardware/memory.h"
 #include "core/template/template.h"
+#include "core/workload/runtimes.h"
 #include <stdio.h>
 #include <string.h>
 
@@ -25,11 +26,11 @@ typedef struct {
 
 /* One entry, as it is written. */
 typedef struct {
-  const char *name, *process; /* Either may be NULL. */
+  const char *name, *process, *on; /* Any may be NULL. */
   int count;
   int copies; /* Zero unless it asks for them. */
   int colour;
-  bool kernel_thread;
+  bool kernel_thread, carrier;
   Group group;
   TaskSpec task; /* What all of its tasks have in common. */
   const cJSON *program_json;
@@ -56,10 +57,12 @@ static bool read_fields(const cJSON *json, int cores, TasksEntry *entry, Error *
   const char *const *keys =
       WORDS("name", "count", "process", "kernel", "program", "cores", "nice", "background",
             "blocked", "protect", "quota", "period", "registers", "copies", "colour", "arrival",
-            "priority", "tickets");
+            "priority", "tickets", "carrier", "on");
   TaskSpec *task = &entry->task;
   return json_known_keys(json, keys, error) && json_string(json, "name", &entry->name, error) &&
          json_string(json, "process", &entry->process, error) &&
+         json_string(json, "on", &entry->on, error) &&
+         json_bool(json, "carrier", &entry->carrier, error) &&
          json_int(json, "copies", 1, MAX_COPIES, &entry->copies, error) &&
          json_int(json, "count", 0, MAX_TASKS, &entry->count, error) &&
          json_bool(json, "kernel", &entry->kernel_thread, error) &&
@@ -98,10 +101,44 @@ static void warn_of_idle_settings(const cJSON *json, const TasksEntry *entry, co
     warnings_add(&scenario->warnings, "%s: period does nothing without a quota", place);
 }
 
+/* User threads and their carriers */
+
+/* The run does not wait for a carrier, which never exits, but for the threads that it carries. */
+static bool make_carriers(const cJSON *json, TasksEntry *entry, Error *error) {
+  const char *const *keys = WORDS("program", "registers", "blocked", "background", "kernel", "on");
+  for (const char *const *key = keys; *key; key++)
+    if (cJSON_HasObjectItem(json, *key))
+      return fail(error, "%s: a carrier cannot have that, since it only runs user threads", *key);
+  entry->task.kind = THREAD_CARRIER;
+  entry->task.background = true;
+  return true;
+}
+
+static bool make_user_threads(const Workload *workload, const cJSON *json, TasksEntry *entry,
+                              Error *error) {
+  const char *const *keys = WORDS("name", "count", "copies", "colour", "on", "carrier", "program",
+                                  "registers", "background");
+  const cJSON *field;
+  cJSON_ArrayForEach (field, json)
+    if (find_word(keys, field->string) < 0)
+      return fail(error, "%s: the kernel does not see a user thread, so it cannot have that",
+                  field->string);
+  entry->task.kind = THREAD_USER;
+  if (!workload_find_runtime(workload, entry->on, &entry->task.runtime, error))
+    return fail_in(error, "on");
+  return true;
+}
+
 /* Making its tasks */
 
+/* All of a runtime's threads are in the process of its first carrier. */
 static SpaceId space_for(Reader *reader, const TasksEntry *entry) {
   if (entry->kernel_thread) return KERNEL_SPACE;
+  if (entry->task.kind != THREAD_ORDINARY) {
+    const Workload *workload = &reader->scenario->workload;
+    const Group *carriers = &workload->groups[workload->runtimes[entry->task.runtime].carriers];
+    if (carriers->count > 0) return workload->tasks[carriers->first].space;
+  }
   for (size_t i = 0; entry->process && i < reader->process_count; i++)
     if (strcmp(reader->processes[i].name, entry->process) == 0) return reader->processes[i].space;
   SpaceId space = workload_add_space(&reader->scenario->workload);
@@ -113,6 +150,7 @@ static SpaceId space_for(Reader *reader, const TasksEntry *entry) {
 /* A program sees which member and which copy it belongs to. */
 static bool fill_program(Reader *reader, const TasksEntry *entry, int copy, int member, Text *text,
                          Error *error) {
+  if (entry->carrier) return true;
   if (!entry->program_json) return fail(error, "missing");
   cJSON *position = cJSON_CreateObject();
   PUT(position, {"i", member}, {"copy", copy});
@@ -169,7 +207,7 @@ static bool add_task(Reader *reader, const TasksEntry *entry, int copy, int memb
   return true;
 }
 
-static bool add_group(Reader *reader, const TasksEntry *entry, int copy, Error *error) {
+static bool add_group(Reader *reader, TasksEntry *entry, int copy, Error *error) {
   Workload *workload = &reader->scenario->workload;
   if (workload->group_count == MAX_TASKS) return fail(error, "too many entries");
   if (workload->task_count + (size_t)entry->count > MAX_TASKS)
@@ -182,6 +220,7 @@ static bool add_group(Reader *reader, const TasksEntry *entry, int copy, Error *
   else if (!entry->name)
     add_letters_for(workload->task_count, group.name);
   workload_add_group(workload, group);
+  if (entry->carrier && !workload_add_runtime(workload, &entry->task.runtime, error)) return false;
 
   for (int member = 0; member < entry->count; member++)
     if (!add_task(reader, entry, copy, member, error)) return false;
@@ -192,6 +231,9 @@ static bool read_entry(Reader *reader, const cJSON *json, const char *place, Err
   TasksEntry entry = {
       .count = 1, .colour = NO_COLOUR, .task.tickets = DEFAULT_TICKETS, .group.period = 100 * MS};
   if (!read_fields(json, reader->scenario->cores, &entry, error) || !check_fields(&entry, error))
+    return false;
+  if (entry.carrier && !make_carriers(json, &entry, error)) return false;
+  if (entry.on && !make_user_threads(&reader->scenario->workload, json, &entry, error))
     return false;
   entry.program_json = cJSON_GetObjectItem(json, "program");
   if (!template_parse(entry.program_json, (TemplateOptions){0}, &reader->templates, &entry.program,

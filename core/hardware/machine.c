@@ -18,6 +18,7 @@ const char *const cost_names[] = {
     [COST_SWAP] = "swap",
     [COST_FINISH] = "finish",
     [COST_MIGRATE] = "migrate",
+    [COST_USER_SWITCH] = "user_switch",
     [COST_INSTRUCTION] = "instruction",
     [COST_MISPREDICT] = "mispredict",
     [COSTS] = "basis", /* Not a cost: it says where they came from. */

@@ -37,6 +37,7 @@ typedef enum {
   COST_SWAP,
   COST_FINISH,
   COST_MIGRATE,
+  COST_USER_SWITCH, /* From one user thread to another, without the kernel. */
   COST_INSTRUCTION,
   COST_MISPREDICT,
   COSTS

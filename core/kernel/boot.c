@@ -86,6 +86,7 @@ static void start_blocked(Kernel *kernel, Task *task) {
 
 static void start_task(Kernel *kernel, size_t id) {
   Task *task = &kernel->tasks[id];
+  if (task->spec->kind == THREAD_USER) return;
   if (task->spec->arrival > 0) {
     timers_add(&kernel->engine->timers,
                (Timer){.expires = task->spec->arrival, .precedes_others = true, .owner = task->id});

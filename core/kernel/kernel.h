@@ -45,6 +45,7 @@ typedef struct {
   uint64_t turns;    /* The switches that are complete. */
   uint64_t calls, barriers, tlb_flushes;
   DroppedEntries dropped;
+  uint64_t lock_waits;
   Time longest_lock_hold;
   int most_lock_waiters;
 } KernelStats;
@@ -55,7 +56,7 @@ typedef struct {
   bool voluntary;
   TagChange tag_change;
   int tlb_flushes, tlb_dropped, pages_touched;
-  int woken; /* By a broadcast. */
+  int woken; /* By a broadcast, or by a user thread. */
 } KernelEvent;
 
 typedef struct {
@@ -74,7 +75,8 @@ typedef struct {
   Bandwidth *bandwidths; /* By group. */
   Tags tags;
   QueueLock queue_lock;
-  const Task *carrier; /* The task that has taken the followed request from a pipe, or NULL. */
+  const Task
+      *tracer_holder; /* The task that has taken the followed request from a pipe, or NULL. */
 
   KernelStats stats;
   KernelEvent event;
@@ -83,9 +85,15 @@ typedef struct {
 
 static inline Time cost_of(const Kernel *kernel, Cost cost) { return kernel->machine->costs[cost]; }
 
+/* Whose program the core is running: its task's, or that of the user thread that it carries. */
+static inline Task *core_thread(const Core *core) {
+  return core->current->user_thread ? core->current->user_thread : core->current;
+}
+
 /* The core's present task and call, doing something for the given cause. */
 static inline Activity activity_of(const Core *core, Cause cause) {
-  int task = task_is_idle(core->current) ? NO_TASK : core->current->id;
+  const Task *doer = core_in_kernel(core) ? core->current : core_thread(core);
+  int task = task_is_idle(doer) ? NO_TASK : doer->id;
   return (Activity){.task = task, .cause = (int16_t)cause, .call = (int16_t)core->trip.call};
 }
 
@@ -106,6 +114,8 @@ static inline TaskStatus task_status(const Task *task) {
   return status;
 }
 
+void follow_carrier(Kernel *kernel, const Task *carrier, Time time); /* In carrier.c. */
+
 /* Every change of state goes through here, so that the timeline sees it. */
 static inline void set_task_state(Kernel *kernel, Task *task, TaskState state, Time time) {
   task->state = state;
@@ -113,4 +123,5 @@ static inline void set_task_state(Kernel *kernel, Task *task, TaskState state, T
   Timeline *timeline = kernel->engine->timeline;
   if (timeline && !task_is_idle(task))
     timeline_mark_task(timeline, task->id, time, task_status(task));
+  if (task->user_thread) follow_carrier(kernel, task, time);
 }

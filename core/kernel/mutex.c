@@ -5,7 +5,7 @@
 
 bool mutex_trylock(Kernel *kernel, Core *core, Channel *lock) {
   if (lock->holder) return false;
-  lock->holder = core->current;
+  lock->holder = core_thread(core);
   lock->held_since = core_time(core);
   if (lock->waiters.count > 0) update_inherited_priority(kernel, lock->holder, core_time(core));
   return true;
@@ -17,12 +17,17 @@ void mutex_release(Kernel *kernel, const Core *core, Channel *lock) {
   lock->holder = NULL;
 }
 
+void count_lock_wait(Kernel *kernel, const Channel *lock) {
+  kernel->stats.lock_waits++;
+  kernel->stats.most_lock_waiters = MAX(kernel->stats.most_lock_waiters, lock->waiters.count);
+}
+
 /* The lock may have been released while the task was entering the kernel. It must look again
  * before it sleeps, or it would wait for a wake-up that has already been and gone. */
 void futex_wait(Kernel *kernel, Core *core, Channel *lock) {
   if (!lock->holder) return;
   wait_on(kernel, core->current, &lock->waiters, core_time(core));
-  kernel->stats.most_lock_waiters = MAX(kernel->stats.most_lock_waiters, lock->waiters.count);
+  count_lock_wait(kernel, lock);
   kernel->engine->event.other = lock->holder->id;
   note_lock_waiter(kernel, core, lock);
 }

@@ -14,3 +14,5 @@ void mutex_release(Kernel *kernel, const Core *core, Channel *lock);
 /* The half in the kernel. */
 void futex_wait(Kernel *kernel, Core *core, Channel *lock);
 void futex_wake(Kernel *kernel, Core *core, Channel *lock);
+
+void count_lock_wait(Kernel *kernel, const Channel *lock); /* Of the latest to join its queue. */

@@ -23,12 +23,12 @@ bool pipe_serve_first(Channel *pipe) {
 static void take_tracer(Kernel *kernel, Channel *pipe, const Task *reader) {
   if (pipe->tracer == 0) return;
   pipe->tracer = MAX(pipe->tracer - reader->saved.call.op->amount, 0);
-  if (pipe->tracer == 0) kernel->carrier = reader;
+  if (pipe->tracer == 0) kernel->tracer_holder = reader;
 }
 
 void pipe_trace_next_item(Kernel *kernel, Channel *pipe) {
   pipe->tracer = pipe->available + 1;
-  kernel->carrier = NULL;
+  kernel->tracer_holder = NULL;
 }
 
 void pipe_read(Kernel *kernel, Core *core, Channel *pipe, int64_t items) {
@@ -39,7 +39,7 @@ void pipe_read(Kernel *kernel, Core *core, Channel *pipe, int64_t items) {
 }
 
 void pipe_write(Kernel *kernel, Core *writer, Channel *pipe, int64_t items) {
-  if (writer && writer->current == kernel->carrier) pipe_trace_next_item(kernel, pipe);
+  if (writer && writer->current == kernel->tracer_holder) pipe_trace_next_item(kernel, pipe);
   pipe->available += items;
   while (pipe_serve_first(pipe)) {
     take_tracer(kernel, pipe, pipe->waiters.first);

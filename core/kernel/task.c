@@ -1,5 +1,12 @@
 #include "core/kernel/task.h"
 
+void count_wait(Task *task, Time now) {
+  Time waited = MAX(now - task->stats.ready_since, 0);
+  task->stats.waits++;
+  task->stats.waited += waited;
+  task->stats.longest_wait = MAX(task->stats.longest_wait, waited);
+}
+
 static void link_between(TaskList *list, Task *previous, Task *task, Task *next) {
   task->previous = previous;
   task->next = next;

@@ -45,6 +45,8 @@ typedef struct Task {
   void *sched_entity;           /* Whatever the scheduling policy keeps for it. */
   SortedNode place;             /* In a run queue, under a policy that sorts it. */
   SortedNode lock_place;        /* Among a lock's waiters, under a policy that has priorities. */
+  struct Task *user_thread;     /* Of a carrier: the one that it is running, or NULL. */
+  struct Task *carrier;         /* Of a user thread: the one that is running it, or NULL. */
   SavedContext saved;
   TaskStats stats;
 } Task;
@@ -60,6 +62,9 @@ static inline bool task_has_user_mode(const Task *task) {
 static inline bool task_is_runnable(const Task *task) {
   return task->state == TASK_RUNNING || task->state == TASK_READY || task->state == TASK_THROTTLED;
 }
+
+/* Counts the wait of a ready task that has just been picked. */
+void count_wait(Task *task, Time now);
 
 /* A doubly linked list. A task is in at most one at a time. Start from {0}. */
 typedef struct {

@@ -34,9 +34,9 @@ void run_instruction(Sim *sim, Core *core, const Op *op) {
   Registers *correct = &user_on(sim, core)->correct;
   int64_t value = execute(op, registers);
   int64_t correct_value = execute(op, correct);
-  if (writes_forgotten_register(sim, op)) sim->stats.forgotten_writer = core->current->id;
+  if (writes_forgotten_register(sim, op)) sim->stats.forgotten_writer = core_thread(core)->id;
   InstructionResult result = {
-      .task = core->current->id,
+      .task = core_thread(core)->id,
       .pc = registers->pc,
       .value = value,
       .correct_value = correct_value,

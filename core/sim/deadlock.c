@@ -4,13 +4,18 @@
 
 typedef struct {
   const Sim *sim;
-  bool *hopeful; /* By task. */
-  bool *fed;     /* By channel. */
+  bool *hopeful;       /* By task. */
+  bool *fed;           /* By channel. */
+  bool *needs_carrier; /* By task: a user thread that could go on, if a carrier took it. */
+  bool *has_carrier;   /* By runtime: one of its carriers could take a thread. */
   int *unvisited;
   size_t unvisited_count;
 } Search;
 
+/* A carrier with no thread is at worst parked, and is woken as soon as there is one for it. */
 static bool waits_on_channel(const Task *task) {
+  if (task->carrier) return waits_on_channel(task->carrier);
+  if (task->spec->kind == THREAD_CARRIER && !task->user_thread) return false;
   return task->state == TASK_BLOCKED && !task->wake_pending &&
          !op_blocks_for_a_time(task->saved.call.op);
 }
@@ -21,11 +26,34 @@ static bool writes_to_pipe(const Op *op) {
 
 /* The search */
 
-static void add_hopeful(Search *search, const Task *task) {
+static void mark_hopeful(Search *search, const Task *task) {
   if (search->hopeful[task->id]) return;
   search->hopeful[task->id] = true;
   search->unvisited[search->unvisited_count] = task->id;
   search->unvisited_count++;
+}
+
+/* A carrier that can go on brings hope to its own thread, and to those that only lack a carrier. */
+static void offer_carrier(Search *search, const Task *carrier) {
+  int runtime = carrier->spec->runtime;
+  if (carrier->user_thread) mark_hopeful(search, carrier->user_thread);
+  if (search->has_carrier[runtime]) return;
+  search->has_carrier[runtime] = true;
+  for (size_t id = 0; id < search->sim->scenario->workload.task_count; id++) {
+    const Task *thread = &search->sim->kernel.tasks[id];
+    if (search->needs_carrier[id] && thread->spec->runtime == runtime) mark_hopeful(search, thread);
+  }
+}
+
+/* The task has nothing more to wait for, unless it is a user thread that lacks a carrier. */
+static void add_hopeful(Search *search, const Task *task) {
+  const TaskSpec *spec = task->spec;
+  if (spec->kind == THREAD_USER && !search->has_carrier[spec->runtime]) {
+    search->needs_carrier[task->id] = true;
+    return;
+  }
+  mark_hopeful(search, task);
+  if (spec->kind == THREAD_CARRIER) offer_carrier(search, task);
 }
 
 static void feed(Search *search, int channel) {
@@ -52,8 +80,9 @@ static void excuse_last_task(Search *search) {
   const Task *last = sim->ending == END_TASKS_DONE ? core->current : core->trip.prev;
   if (task_is_idle(last)) return;
   add_hopeful(search, last);
+  const Task *thread = last->user_thread ? last->user_thread : last;
   for (size_t id = 0; id < sim->scenario->workload.symbols.channel_count; id++)
-    if (sim->kernel.channels[id].holder == last) feed(search, (int)id);
+    if (sim->kernel.channels[id].holder == thread) feed(search, (int)id);
 }
 
 /* A reader whose writers have all finished has merely run out of work. That matters only if the
@@ -90,6 +119,8 @@ static const Task *find_stuck_task(const Sim *sim) {
       .sim = sim,
       .hopeful = allocate(workload->task_count, sizeof(bool)),
       .fed = allocate(workload->symbols.channel_count, sizeof(bool)),
+      .needs_carrier = allocate(workload->task_count, sizeof(bool)),
+      .has_carrier = allocate(workload->runtime_count, sizeof(bool)),
       .unvisited = allocate(workload->task_count, sizeof(int)),
   };
   find_hopeful(&search);
@@ -97,10 +128,13 @@ static const Task *find_stuck_task(const Sim *sim) {
   for (size_t id = 0; id < workload->task_count; id++) {
     const Task *task = &sim->kernel.tasks[id];
     if (search.hopeful[id] || task->state == TASK_EXITED) continue;
+    if (task->spec->kind == THREAD_CARRIER) continue; /* Its user thread is named instead. */
     if (!stuck || (stuck->spec->background && !task->spec->background)) stuck = task;
   }
   free(search.hopeful);
   free(search.fed);
+  free(search.needs_carrier);
+  free(search.has_carrier);
   free(search.unvisited);
   return stuck;
 }
@@ -114,8 +148,28 @@ static bool any_program_writes(const Workload *workload, int pipe) {
   return false;
 }
 
+static bool share_a_runtime(const Task *a, const Task *b) {
+  return b->spec->kind == THREAD_USER && a->spec->runtime == b->spec->runtime;
+}
+
+/* The thread is ready, but every carrier is blocked. Returns one of the threads that block them. */
+static const Task *explain_lack_of_carrier(const Sim *sim, const Task *thread, Text *text) {
+  text_add(text, "%s waits for a carrier", thread->spec->name);
+  const Task *other = sim->kernel.tasks;
+  while (!share_a_runtime(thread, other) || !other->carrier) other++;
+  return other;
+}
+
+static void explain_blocked_carrier(const Sim *sim, const Task *thread, Text *text) {
+  const Task *ready = sim->runtimes[thread->spec->runtime].ready.first;
+  if (!ready) return;
+  text_add(text, ". That blocks its carrier %s, so %s cannot run there",
+           thread->carrier->spec->name, ready->spec->name);
+}
+
 /* Says what one task waits for. Returns the task that stands in its way, if it is waiting too. */
 static const Task *explain_wait(const Sim *sim, const Task *task, Text *text) {
+  if (task->state == TASK_READY) return explain_lack_of_carrier(sim, task, text);
   const Workload *workload = &sim->scenario->workload;
   int channel = task->saved.call.op->target;
   const ChannelName *name = &workload->symbols.channels[channel];
@@ -131,6 +185,8 @@ static const Task *explain_wait(const Sim *sim, const Task *task, Text *text) {
     text_add(text, ", and no task that can run will %s it", name->lock ? "unlock" : "write");
   if (!name->lock && !any_program_writes(workload, channel))
     text_add(text, ". No program writes to that pipe: is its name misspelt?");
+  else if (task->carrier)
+    explain_blocked_carrier(sim, task, text);
   return holder && waits_on_channel(holder) ? holder : NULL;
 }
 

@@ -25,13 +25,15 @@ static double time_into(const Sim *sim, const Task *task, const Op *op, Time now
          (double)access_length(op, &sim->scenario->machine, &sim->scenario->workload.symbols);
 }
 
+/* A carrier's burst is that of the user thread that it is running. */
 static Time read_burst_left(const void *context, const Task *task, Time now) {
   const Sim *sim = context;
-  const Program *program = &task->spec->program;
+  const Task *thread = task->user_thread ? task->user_thread : task;
+  const Program *program = &thread->spec->program;
   int pc = pc_of(&sim->kernel.cores[task->core], task);
-  double length = burst_length(program, pc, &sim->users[task->id].loops, &sim->scenario->machine,
+  double length = burst_length(program, pc, &sim->users[thread->id].loops, &sim->scenario->machine,
                                &sim->scenario->workload.symbols);
-  double left = length - time_into(sim, task, &program->ops[pc], now);
+  double left = length - time_into(sim, thread, &program->ops[pc], now);
   return left < (double)NEVER ? llround(left) : NEVER;
 }
 

@@ -7,6 +7,7 @@
 #include "core/kernel/sched/core.h"
 #include "core/kernel/trip.h"
 #include "core/sim/oracle.h"
+#include "core/sim/runtime.h"
 #include "core/sim/sweep.h"
 #include "core/sim/user.h"
 
@@ -97,13 +98,14 @@ Sim *sim_new(const Scenario *scenario, bool may_skip, Arena *arena) {
   };
   users_init(sim, arena);
   kernel_boot(&sim->kernel, arena);
+  runtimes_init(sim, arena);
 
   RequestStream stream = {.random = scramble(scenario->seed + REQUEST_STREAM)};
   sim->requests = (Requests){.arrivals = stream, .replies = stream};
   if (workload->arrivals.mean_gap > 0) expect_request(sim);
 
   begin_event(sim, 0);
-  sim->engine.event.task = sim->kernel.cores[0].current->id;
+  sim->engine.event.task = core_thread(&sim->kernel.cores[0])->id;
   engine_emit(&sim->engine, "start", 0);
   return sim;
 }
@@ -132,7 +134,7 @@ void sim_finish(Sim *sim, Ending ending) {
 static bool run_core(Sim *sim, Core *core, Allowance allowance, Error *error) {
   Kernel *kernel = &sim->kernel;
   sim->engine.event.core = core->id;
-  sim->engine.event.task = core->current->id;
+  sim->engine.event.task = core_thread(core)->id;
   if (!core_in_kernel(core)) {
     if (task_is_idle(core->current))
       do_idle(kernel, core);
@@ -203,8 +205,9 @@ static void count_step(Sim *sim) {
   const Event *event = &sim->engine.event;
   if (!(event->types & (sim->scenario->stepping.stops | ON_SWITCH))) return;
   const TaskSpec *spec = event->task == NO_TASK ? NULL : sim->kernel.tasks[event->task].spec;
+  bool foreground = spec && (!spec->background || spec->kind == THREAD_CARRIER);
   steps_count_event(&sim->steps, &sim->scenario->stepping, event->types,
-                    (uint64_t)sim->event.stretch.spent.accesses, spec && !spec->background);
+                    (uint64_t)sim->event.stretch.spent.accesses, foreground);
 }
 
 static void end_event(Sim *sim) {
@@ -221,7 +224,7 @@ static void end_event(Sim *sim) {
 
 static int task_without_baselines(const Sim *sim, Next next, Due due) {
   if (next != NEXT_CORE || !sim->baselines) return NO_TASK;
-  int task = sim->kernel.cores[due.core].current->id;
+  int task = core_thread(&sim->kernel.cores[due.core])->id;
   return sim->baselines[task].pending ? task : NO_TASK;
 }
 

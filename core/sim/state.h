@@ -24,14 +24,24 @@ typedef struct {
   Time stopwatch_start;
   uint64_t random;
   Registers correct; /* What a faultless kernel would have left it with. */
-  uint64_t laps, mispredictions;
+  uint64_t laps, mispredictions, user_switches;
+  bool must_unpark; /* A carrier has promised to wake another. */
 } UserTask;
+
+/* The library that runs a set of user threads (runtime.h). */
+typedef struct {
+  const RuntimeSpec *spec;
+  TaskList ready; /* User threads that wait for a carrier. */
+  int looking;    /* Carriers that have no thread, and will look for one. */
+  int parked;     /* Carriers that found none, and have gone to sleep. */
+} Runtime;
 
 typedef struct {
   uint64_t instructions;
   uint64_t first_wrong; /* The first instruction that had a wrong result, from 1. */
   int forgotten_writer; /* The task that last wrote the register that the kernel forgets. */
   uint64_t batches;     /* Of accesses. */
+  uint64_t user_switches;
   SampleTotals samples;
 } UserStats;
 
@@ -58,6 +68,7 @@ typedef struct {
   Kernel kernel;
 
   UserTask *users; /* By task. */
+  Runtime *runtimes;
   Requests requests;
   UserStats stats;
   UserEvent event;
@@ -76,7 +87,7 @@ typedef struct {
 static inline bool sim_finished(const Sim *sim) { return sim->ending != END_NOT_YET; }
 
 static inline UserTask *user_on(const Sim *sim, const Core *core) {
-  return &sim->users[core->current->id];
+  return &sim->users[core_thread(core)->id];
 }
 
 /* How far one event may take a sweep. */

@@ -22,13 +22,13 @@ void sweeps_init(Sim *sim, Arena *arena) {
  * baseline is only approximate between its marks, and would find a little refill even then. */
 static bool is_still_solo(const Sim *sim, const Core *core) {
   bool has_entered_kernel = core->trip.taken[ACTION_TRAP] || sim->kernel.stats.switches > 0;
-  return sim->scenario->cores == 1 && !has_entered_kernel;
+  return sim->scenario->cores == 1 && !has_entered_kernel && sim->stats.user_switches == 0;
 }
 
 static Refill refill_in(const Sim *sim, const Core *core, int64_t position, Spent spent) {
   const SweepProgress *sweep = &user_on(sim, core)->sweep;
   if (!sim->baselines || is_still_solo(sim, core)) return (Refill){0};
-  const Baseline *baselines = sim->baselines[core->current->id].by_op;
+  const Baseline *baselines = sim->baselines[core_thread(core)->id].by_op;
   int pc = core->cpu.registers.pc;
   return baseline_refill(&baselines[pc], sweep->passes_seen[pc], position, spent);
 }
@@ -50,7 +50,7 @@ static void record_batch(Sim *sim, const Core *core, Spent batch, Refill refill)
   sim->event.refill = refill;
   if (!sim->history) return;
   WarmthPoint point = {
-      .task = core->current->id,
+      .task = core_thread(core)->id,
       .core = core->id,
       .end = core_time(core),
       .first_batch = sim->stats.batches,
@@ -84,11 +84,11 @@ static void catch_up(Sim *sim, const Core *core) {
 
 static void make_accesses(Sim *sim, Core *core, const Op *op, int64_t stop, Time until) {
   SweepProgress *sweep = &user_on(sim, core)->sweep;
-  Pass pass = pass_for(sim->scenario, core->current->spec, op);
+  Pass pass = pass_for(sim->scenario, core_thread(core)->spec, op);
   Context context = mmu_user_context(&sim->kernel, core);
   Stretch stretch =
       pass_advance(&sim->memory, context, &pass, sweep->position, stop, until - core_time(core));
-  skipper_watch(&sim->skipper, core->current->id, sweep->position, stretch.spent);
+  skipper_watch(&sim->skipper, core_thread(core)->id, sweep->position, stretch.spent);
   meter_accesses(&sim->meter, (uint64_t)stretch.spent.accesses);
   sweep->position += stretch.spent.accesses;
   sweep->unbooked = spent_sum(sweep->unbooked, stretch.spent);

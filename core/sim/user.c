@@ -4,8 +4,10 @@
 #include "core/kernel/mutex.h"
 #include "core/kernel/syscall.h"
 #include "core/sim/arithmetic.h"
+#include "core/sim/runtime.h"
 #include "core/sim/sweep.h"
 #include "core/util/text.h"
+#include "core/workload/runtimes.h"
 
 void users_init(Sim *sim, Arena *arena) {
   const Workload *workload = &sim->scenario->workload;
@@ -43,7 +45,7 @@ static void stop_computing(Sim *sim, Core *core) {
   charge(&sim->kernel, core, CAUSE_USEFUL, ran);
   user->compute_left -= ran;
   user->computing = false;
-  sim->engine.event.op = &core->current->spec->program.ops[core->cpu.registers.pc];
+  sim->engine.event.op = &core_thread(core)->spec->program.ops[core->cpu.registers.pc];
   engine_emit(&sim->engine, "compute", ON_WORK);
   if (user->compute_left == 0) advance_pc(core);
 }
@@ -51,7 +53,7 @@ static void stop_computing(Sim *sim, Core *core) {
 static void run_branches(Sim *sim, Core *core, const Op *op) {
   Kernel *kernel = &sim->kernel;
   int wrong = predictor_run(core->cpu.predictor, kernel->machine->predictor_entries,
-                            core->current->spec->space, (int)op->amount);
+                            core_thread(core)->spec->space, (int)op->amount);
   charge(kernel, core, CAUSE_PREDICTOR, wrong * cost_of(kernel, COST_MISPREDICT));
   charge(kernel, core, CAUSE_USEFUL, op->amount * cost_of(kernel, COST_INSTRUCTION));
   user_on(sim, core)->mispredictions += (uint64_t)wrong;
@@ -97,11 +99,19 @@ static void reply(Sim *sim, Core *core, const Op *op) {
 
 /* System calls */
 
+/* A user thread's runtime stands in for the kernel where it can. */
+static void begin_call(Sim *sim, Core *core, Syscall call) {
+  if (core_thread(core)->spec->kind == THREAD_USER && runtime_serves(call.op))
+    runtime_call(sim, core, call.op);
+  else
+    syscall_begin(core, call);
+}
+
 static void make_syscall(Sim *sim, Core *core, const Op *op) {
   Syscall call = {.op = op};
   if (op_blocks_for_a_time(op)) call.sleep_time = time_of(op, user_on(sim, core));
   advance_pc(core);
-  syscall_begin(core, call);
+  begin_call(sim, core, call);
 }
 
 static void finish_in_user_mode(Sim *sim, Core *core) {
@@ -117,24 +127,24 @@ static void mark_holder(Sim *sim, const Core *core, const Op *op, int holder) {
 /* If it has to wait, the PC stays here, so that the task tries again when it is woken. */
 static void lock(Sim *sim, Core *core, const Op *op) {
   if (!mutex_trylock(&sim->kernel, core, &sim->kernel.channels[op->target])) {
-    syscall_begin(core, (Syscall){.op = op});
+    begin_call(sim, core, (Syscall){.op = op});
     return;
   }
-  mark_holder(sim, core, op, core->current->id);
+  mark_holder(sim, core, op, core_thread(core)->id);
   finish_in_user_mode(sim, core);
 }
 
 static bool refuse_unlock(const Sim *sim, const Core *core, const Op *op, Error *error) {
   const Task *holder = sim->kernel.channels[op->target].holder;
   return fail(error, "at %s, %s unlocks \"%s\", which %s holds. Only its holder may unlock a lock",
-              format_time(in_ns(core_time(core))).text, core->current->spec->name,
+              format_time(in_ns(core_time(core))).text, core_thread(core)->spec->name,
               sim->scenario->workload.symbols.channels[op->target].name,
               holder ? holder->spec->name : "no task");
 }
 
 static bool unlock(Sim *sim, Core *core, const Op *op, Error *error) {
   Channel *mutex = &sim->kernel.channels[op->target];
-  if (mutex->holder != core->current) return refuse_unlock(sim, core, op, error);
+  if (mutex->holder != core_thread(core)) return refuse_unlock(sim, core, op, error);
   mutex_release(&sim->kernel, core, mutex);
   mark_holder(sim, core, op, NO_TASK);
   if (mutex->waiters.count == 0)
@@ -146,11 +156,11 @@ static bool unlock(Sim *sim, Core *core, const Op *op, Error *error) {
 
 /* The last foreground task's exit ends the run, so its trip through the kernel is never made. */
 static void exit_task(Sim *sim, Core *core, const Op *op) {
-  Task *task = core->current;
+  Task *task = core_thread(core);
   task->stats.exited_at = core_time(core);
   if (!task->spec->background) sim->foreground_left--;
   if (task->spec->background || sim->foreground_left > 0) {
-    syscall_begin(core, (Syscall){.op = op});
+    begin_call(sim, core, (Syscall){.op = op});
     return;
   }
   set_task_state(&sim->kernel, task, TASK_EXITED, core_time(core));
@@ -204,7 +214,11 @@ bool user_step(Sim *sim, Core *core, Allowance allowance, Error *error) {
     stop_computing(sim, core);
     return true;
   }
-  const Program *program = &core->current->spec->program;
+  if (carrier_has_chore(sim, core)) {
+    carrier_do_chore(sim, core);
+    return true;
+  }
+  const Program *program = &core_thread(core)->spec->program;
   const Op *op = program_next_op(program, &core->cpu.registers.pc, &user->loops, FOREVER);
   if (!interrupt_comes_first(sim, core, op)) return run_op(sim, core, op, allowance, error);
   sweep_book(sim, core);

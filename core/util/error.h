@@ -4,7 +4,7 @@
 #include <stdbool.h>
 
 typedef struct {
-  char message[400];
+  char message[600];
 } Error;
 
 __attribute__((format(printf, 2, 3))) void error_set(Error *error, const char *format, ...);

@@ -10,6 +10,7 @@ void workload_free(Workload *workload) {
   for (size_t id = 0; id < workload->task_count; id++) free(workload->tasks[id].program.ops);
   free(workload->tasks);
   free(workload->groups);
+  free(workload->runtimes);
   symbols_free(&workload->symbols);
 }
 

@@ -29,11 +29,22 @@ typedef struct {
   Time period;
 } Group;
 
+/* A user thread is run by a carrier, and the kernel never sees it (runtimes.h). */
+typedef enum { THREAD_ORDINARY, THREAD_CARRIER, THREAD_USER } ThreadKind;
+
+/* A library that runs user threads on a group of carriers. */
+typedef struct {
+  int carriers;    /* The group. */
+  Op park, unpark; /* The calls by which a carrier with nothing to run sleeps, and is woken. */
+} RuntimeSpec;
+
 typedef struct {
   char name[32];
   int group;
   int colour;    /* In pictures. */
   SpaceId space; /* Threads of one process share it. KERNEL_SPACE for a kernel thread. */
+  ThreadKind kind;
+  int runtime; /* Of a carrier or a user thread. */
   Program program;
   Registers registers; /* At the start. */
   uint64_t first_page; /* Of its own memory. What its process shares starts at page 0. */
@@ -63,7 +74,8 @@ typedef struct {
 typedef struct {
   Group *groups;
   TaskSpec *tasks;
-  size_t group_count, task_count;
+  RuntimeSpec *runtimes;
+  size_t group_count, task_count, runtime_count;
   int spaces;                 /* Counting the kernel's. */
   bool uses_memory, protects; /* Whether any task does. */
   Symbols symbols;

@@ -7,13 +7,14 @@ import { type Named, shortName, stemOf } from "./names.ts";
 import { boxPath, path, type Swatch, text, textWidth, time } from "./shapes.ts";
 import type { Box, Canvas, Drawing, Marks, Tip } from "./view.ts";
 
-type Kind = "work" | "refill" | "call" | "kernel" | "wakeup" | "steal" | "idle";
+type Kind = "work" | "refill" | "call" | "kernel" | "runtime" | "wakeup" | "steal" | "idle";
 
 const kinds: Record<string, Kind> = {
   useful: "work",
   tlb_refill: "refill",
   cache_refill: "refill",
   predictor: "refill",
+  user_switch: "runtime",
   wakeup: "wakeup",
   steal: "steal",
   idle: "idle",
@@ -30,6 +31,7 @@ export function paint(kind: Kind, owner: Owner, palette: Palette): [string, stri
     refill: [mix(palette.paper, fill, owner.background ? 0.15 : 0.45), palette.ink],
     call: [fill, onFill],
     kernel: [palette.ink, palette.paper],
+    runtime: [palette.muted, palette.paper],
     wakeup: [mix(palette.paper, palette.faint, 0.7), palette.ink],
     steal: [palette.bad, palette.paper],
     idle: [palette.panel, palette.muted],
@@ -64,6 +66,7 @@ function blocks(lane: number[], scale: Scale, causeNames: string[], tasks: Named
       refill: ["refill"],
       call: [`${name} ${callName}`, callName ?? "", callName?.slice(0, 1) ?? ""],
       kernel: [causeName === "migration" ? "move" : "kernel"],
+      runtime: ["user switch"],
       wakeup: ["wake-up", "wake"],
       steal: ["stolen"],
       idle: [],
@@ -181,7 +184,13 @@ export function taskSwatches({ variants, palette }: Canvas): Swatch[] {
 export function overheadSwatches({ variants, palette }: Canvas): Swatch[] {
   const spent = variants.flatMap(({ final }) => Object.entries(final.ledger_ns));
   const seen = new Set(spent.filter(([, ns]) => ns).map(([cause]) => kinds[cause] ?? "kernel"));
-  const labels = { refill: "refill", kernel: "kernel", wakeup: "wake-up", steal: "stolen" };
+  const labels = {
+    refill: "refill",
+    kernel: "kernel",
+    runtime: "user-level switch",
+    wakeup: "wake-up",
+    steal: "stolen",
+  };
   return (Object.entries(labels) as [Kind, string][])
     .filter(([kind]) => seen.has(kind))
     .map(([kind, label]) => [paint(kind, nobody, palette)[0], label]);

@@ -12,6 +12,7 @@ export const causes: Record<Cause, [label: string, meaning: string]> = {
   interrupt: ["Interrupts", "handling timer ticks and devices."],
   scheduler: ["Scheduler", "choosing the next task, and tidying up."],
   register_save: ["Registers", "saving and loading them, FP state included."],
+  user_switch: ["User switch", "switching between user threads, without the kernel."],
   address_space: ["Address space", "loading another page table."],
   tlb_refill: ["TLB refill", "page walks that would not happen alone."],
   cache_refill: ["Cache refill", "fetching lines that would be cached if alone."],

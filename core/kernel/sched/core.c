@@ -214,13 +214,6 @@ static SwitchReason reason_for_leaving(const Core *core, const Task *prev) {
   return core->rq.need_resched.set ? core->rq.need_resched.reason : REASON_WAKEUP;
 }
 
-static void count_wait(Task *next, Time now) {
-  Time waited = MAX(now - next->stats.ready_since, 0);
-  next->stats.waits++;
-  next->stats.waited += waited;
-  next->stats.longest_wait = MAX(next->stats.longest_wait, waited);
-}
-
 Task *schedule(Kernel *kernel, Core *core) {
   Task *prev = core->rq.curr;
   if (!task_is_idle(prev)) put_prev_task(kernel, core, prev);

@@ -19,7 +19,8 @@ int waiting_in_order(const Kernel *kernel, const Core *core, const Task **tasks,
 Standing standing_of(const Kernel *kernel, const Task *task, Time now) {
   const SchedClass *policy = kernel->config->sched_class;
   Standing standing = {0};
-  if (task_is_idle(task) || !policy->get_standing) return standing;
+  if (task_is_idle(task) || task->spec->kind == THREAD_USER) return standing;
+  if (!policy->get_standing) return standing;
   RunQueue rq = kernel->cores[task->core].rq;
   rq.clock = now;
   policy->get_standing(&rq, task, &standing);
