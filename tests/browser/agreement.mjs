@@ -240,7 +240,26 @@ function checkQuantum({ picture, before, caption, end, answer, knobs }) {
   assert.ok(jump < 5, `the last step adds ${jump} points to the loss`);
 }
 
-function checkOversubscription({ picture, caption, end, question, answer }) {
+function checkService({ picture, caption, end, question, answer }) {
+  if (!end) return;
+  const [perSecond, perRequest] = partsNamed(picture, "bars");
+  const pair = (texts, label) => texts.slice(texts.indexOf(label) + 1).slice(0, 2);
+  const [few, many] = pair(perSecond, "Requests");
+  assert.deepEqual(stated(question, "answers # requests"), [few]);
+  const [rate, share] = stated(answer, "^#, or # of that");
+  assert.deepEqual([rate, share], [many, ...stated(caption, "throughput is #")]);
+  assert.deepEqual(
+    stated(caption, "are # switches per second instead of #").reverse(),
+    pair(perSecond, "Switches"),
+  );
+  const costs = ["Switching", "Waking", "Refill"].map((label) => pair(perRequest, label)[1]);
+  assert.deepEqual(stated(caption, "pays # for switching, # for waking and # for refill"), costs);
+  ifSaid(answer, "and # in refill", costs.slice(2));
+}
+
+function checkOversubscription(seen) {
+  const { picture, caption, end, question, answer, knobs } = seen;
+  if (knobs.work === "requests") return checkService(seen);
   ifSaid(caption, "has done # of the work, and .* done #", row(picture, "Work done", 2));
   if (!end) return;
   ifSaid(caption, "and a job takes # instead of #", row(picture, "Mean job", 2).reverse());
@@ -274,6 +293,27 @@ function checkPipeline({ picture, caption, end, question, answer, knobs }) {
   if (!each || lost.startsWith("under")) return;
   const handOffs = (sum(stated(question, "# requests")) * knobs.hops) / knobs.batch;
   assertAbout((handOffs * amount(each)) / 1e9, amount(lost));
+}
+
+function checkCoroutines({ picture, caption, end, question, answer, knobs }) {
+  if (!end) return;
+  const [elapsed] = stated(answer, "^#");
+  if (knobs.model === "kernel") return assert.deepEqual(stated(caption, "finish in #"), [elapsed]);
+  const [ledger] = partsNamed(picture, "ledger");
+  const booked = (label) =>
+    ledger
+      .slice(ledger.indexOf(label) + 1)
+      .slice(0, 2)
+      .map((words) => figuresIn(words)[0]);
+  assert.deepEqual(stated(caption, "finish in #, and the kernel threads in #"), [
+    elapsed,
+    ...stated(question, "finish in #"),
+  ]);
+  const [count, switching] = stated(answer, "The # user-level switches take #");
+  const [each] = stated(question, "user-level switch takes #");
+  assertAbout(amount(count) * amount(each), amount(switching));
+  if (amount(each)) assert.equal(booked("User switch")[1], switching);
+  ifSaid(answer, "is idle for #", booked("Idle").slice(1));
 }
 
 function checkNeighbour({ picture, caption, end, question, answer }) {
@@ -311,7 +351,14 @@ export const agreements = {
   migration: { check: checkMigration, settings: [{ bytes: "8MiB" }] },
   counters: { check: checkCounters, settings: [{ competitors: 0, quota: 30 }] },
   quantum: { check: checkQuantum, settings: [{ bytes: "512KiB" }] },
-  oversubscription: { check: checkOversubscription, settings: [] },
+  oversubscription: {
+    check: checkOversubscription,
+    settings: [{ work: "requests", cores: 4, threads: 64 }],
+  },
+  coroutines: {
+    check: checkCoroutines,
+    settings: [{ blocking: "on" }, { model: "m-n", blocking: "on", bytes: "16KiB" }],
+  },
   pipeline: { check: checkPipeline, settings: [] },
   neighbour: { check: checkNeighbour, settings: [] },
 };

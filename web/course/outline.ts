@@ -5,6 +5,7 @@
 import lab from "../../docs/lab.md";
 import benchmark from "../../examples/pingpong.c";
 import glossary from "./glossary.md";
+import coroutines from "./lessons/coroutines.md";
 import counters from "./lessons/counters.md";
 import kinds from "./lessons/kinds.md";
 import migration from "./lessons/migration.md";
@@ -120,6 +121,12 @@ export const parts: { title: string; pages: Page[] }[] = [
         short: "Hand-offs",
         html: pipeline,
         measured: ["switch", "what one hand-off costs"],
+      },
+      {
+        name: "coroutines",
+        short: "Coroutines",
+        html: coroutines,
+        measured: ["switch", "the kernel's switch that a coroutine avoids"],
       },
       {
         name: "neighbour",
