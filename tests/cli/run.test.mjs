@@ -8,9 +8,9 @@ import { scene, sceneNames } from "../support/scenes.mjs";
 
 const folder = scratch();
 
-test("with no scene it lists all thirteen, as a usage error", () => {
+test("with no scene it lists them all, as a usage error", () => {
   const { status, stdout, stderr } = switchlab(["run"]);
-  assert.deepEqual([status, stdout, sceneNames.length], [2, "", 13]);
+  assert.deepEqual([status, stdout, sceneNames.length], [2, "", 14]);
   for (const name of sceneNames) assert.match(stderr, new RegExp(`^  ${name} .*\\?$`, "m"));
 });
 
