@@ -1,28 +1,12 @@
 #include "cli/compare_text.h"
 
 #include "cli/command.h"
+#include "cli/table.h"
 #include "core/formats/csv.h"
 #include <math.h>
 #include <string.h>
 
 enum { WORST_SHOWN = 5 };
-
-/* printf pads by bytes, and "µs" has more bytes than characters. A negative width aligns left. */
-static void print_cell(const char *text, int width) {
-  char *line = on_one_line(text);
-  int padding = abs(width);
-  for (const char *c = line; *c; c++) padding -= (*c & 0xc0) != 0x80;
-  padding = MAX(padding, 0);
-  printf("  %*s%s%*s", width > 0 ? padding : 0, "", line, width < 0 ? padding : 0, "");
-  free(line);
-}
-
-static void print_row(const char *const *cells, const int *widths) {
-  for (int i = 0; cells[i]; i++)
-    if (cells[i + 1] || *cells[i])
-      print_cell(cells[i], cells[i + 1] ? widths[i] : MAX(widths[i], 0));
-  putchar('\n');
-}
 
 static Label time_or_dash(double ns) { return isnan(ns) ? (Label){"-"} : format_time(ns); }
 static Label percent_or_dash(double share) {

@@ -4,6 +4,7 @@
 #include "core/describe/describe.h"
 #include "core/formats/scenario_file.h"
 #include "core/formats/trace_events.h"
+#include "core/kernel/sched/standing.h"
 #include "core/sim/recording.h"
 #include "tests/support/scenarios.h"
 #include <stdio.h>
@@ -233,6 +234,33 @@ static uint64_t lanes_agree(Case *test) {
   return checked;
 }
 
+/* The policy lists each ready task once, and no other. */
+static uint64_t queues_hold_the_ready_tasks(Case *test) {
+  Run *run = finished(test, (RunOptions){.seekable = true}, UINT64_MAX);
+  int task_count = (int)test->scenario->workload.task_count;
+  int queues = test->scenario->kernel.shared_queue ? 1 : test->scenario->cores;
+  const Task **listed = allocate((size_t)task_count + 1, sizeof(Task *));
+  uint64_t checked = 0;
+  for (int i = 0, grain; i < 6; i++) {
+    uint64_t step = any_step(test, run, &grain);
+    run_seek(run, grain, step);
+    const Kernel *kernel = &run->sim->kernel;
+    int unlisted = 0;
+    for (int id = 0; id < task_count; id++)
+      if (kernel->tasks[id].state == TASK_READY) unlisted++;
+    for (int core = 0; core < queues; core++) {
+      int count = waiting_in_order(kernel, &kernel->cores[core], listed, task_count + 1);
+      for (int at = 0; at < count; at++) CHECK(test, listed[at]->state == TASK_READY);
+      unlisted -= count;
+      checked += (uint64_t)count;
+    }
+    CHECK(test, unlisted == 0);
+  }
+  free(listed);
+  run_free(run);
+  return checked;
+}
+
 static char *drawn(Run *run, Time from, Time to) {
   enum { COLUMNS = 400 };
   Window window = {.from = from, .to = to, .until = NEVER, .columns = COLUMNS};
@@ -287,6 +315,10 @@ TEST(a_tasks_lane_agrees_with_its_cores) {
   assert_true(for_each_scenario(true, lanes_agree) > 1000);
 }
 
+TEST(every_policy_lists_exactly_its_ready_tasks) {
+  assert_true(for_each_scenario(true, queues_hold_the_ready_tasks) > 1000);
+}
+
 TEST(a_thinned_timeline_zooms_and_exports_as_the_whole_one_does) {
   assert_true(for_each_scenario(true, thinning_loses_no_detail) > 10);
 }
@@ -319,6 +351,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_ledger_adds_up_at_the_end_and_at_any_step),
       cmocka_unit_test(a_tasks_lane_agrees_with_its_cores),
+      cmocka_unit_test(every_policy_lists_exactly_its_ready_tasks),
       cmocka_unit_test(a_thinned_timeline_zooms_and_exports_as_the_whole_one_does),
       cmocka_unit_test(back_then_forward_gives_the_same_whole_state),
       cmocka_unit_test(skipping_repeated_passes_changes_no_count),

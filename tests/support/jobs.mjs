@@ -27,3 +27,16 @@ export function schedule(kernel, tasks, fields = {}) {
 /** What the command prints and returns for such a run. */
 export const printed = (kernel, tasks, fields = {}, ...options) =>
   switchlab(["run", "-", ...options], { input: file({ kernel, tasks, ...fields }) });
+
+/** Who begins to run when, as in "A0 B4 A8". */
+export function turns(kernel, tasks, fields = {}) {
+  const { stdout, stderr } = printed(kernel, tasks, fields, "--trace");
+  if (!stdout) throw new Error(stderr);
+  const events = JSON.parse(stdout);
+  const nameOf = ({ tid }) => events.find((e) => e.name === "thread_name" && e.tid === tid).args.name;
+  return events
+    .filter((event) => event.name === "running")
+    .sort((a, b) => a.ts - b.ts)
+    .map((event) => `${nameOf(event)}${event.ts / 1000}`)
+    .join(" ");
+}

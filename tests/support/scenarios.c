@@ -6,6 +6,7 @@
 typedef struct {
   uint64_t random;
   int cores;
+  bool shared_queue; /* Then no task may choose its cores. */
   Text text;
 } Writer;
 
@@ -49,14 +50,19 @@ static void add_operation(Writer *writer, int depth) {
     break;
   case 1: add_word(writer, "", WORDS("start", "stop", "reply", "syscall", "yield", "flush")); break;
   case 2:
-    add_word(writer, "", WORDS("compute", "sleep"));
+    add_word(writer, "", WORDS("compute", "sleep", "io"));
     add_number(writer, " ", 0, 8000);
     add_word(writer, "ns", WORDS("", " random"));
     break;
   case 3:
     add_word(writer, "", WORDS("read a", "write a", "write a 2", "wait b", "signal b"));
     break;
-  case 4: add_number(writer, "migrate ", 0, writer->cores - 1); break;
+  case 4:
+    if (writer->shared_queue)
+      add(writer, "yield");
+    else
+      add_number(writer, "migrate ", 0, writer->cores - 1);
+    break;
   case 5: add_word(writer, "", WORDS("trace t", "repeat 40 (trace t)")); break;
   case 6:
   case 7: add_sweep(writer); break;
@@ -92,7 +98,11 @@ static void add_group(Writer *writer) {
   add_number(writer, ", 'nice': ", -5, 5);
   add_word(writer, "",
            WORDS("", "", "", ", 'process': 'p'", ", 'kernel': true", ", 'protect': true"));
-  if (one_in(writer, 4)) add_number(writer, ", 'cores': ", 0, writer->cores - 1);
+  add_number(writer, ", 'priority': ", 0, 4);
+  add_number(writer, ", 'tickets': ", 1, 300);
+  if (one_in(writer, 3)) add_number(writer, ", 'arrival': ", 0, 60000);
+  if (!writer->shared_queue && one_in(writer, 4))
+    add_number(writer, ", 'cores': ", 0, writer->cores - 1);
   if (one_in(writer, 6)) add_number(writer, ", 'period': '50 us', 'quota': ", 2000, 40000);
   add_word(writer, ", 'program': '", WORDS("forever (", "repeat 3 ("));
   add_operations(writer, 0);
@@ -139,6 +149,27 @@ static void add_machine(Writer *writer) {
   add(writer, "}},\n");
 }
 
+static void add_scheduler(Writer *writer) {
+  const char *const *flags = WORDS("true", "false");
+  if (one_in(writer, 5)) {
+    add(writer, ", 'scheduler': 'eevdf'");
+    return;
+  }
+  add_word(writer, ", 'scheduler': ",
+           WORDS("'round-robin'", "'fifo'", "'sjf'", "'stcf'", "'priority'", "'priority'", "'mlfq'",
+                 "'mlfq'", "'lottery'", "'stride'"));
+  writer->shared_queue = one_in(writer, 3);
+  if (writer->shared_queue) add(writer, ", 'queues': 'shared'");
+  add_word(writer, ", 'arrival_first': ", flags);
+  add_word(writer, ", 'preemptive': ", flags);
+  add_word(writer, ", 'inheritance': ", flags);
+  add_word(writer, ", 'stay_after_io': ", flags);
+  add_word(writer, ", 'ageing': ", WORDS("0", "'2 us'", "'30 us'"));
+  add_word(writer, ", 'boost': ", WORDS("0", "'9 us'", "'50 us'"));
+  add_word(writer, ", 'levels': ",
+           WORDS("[{}]", "[{'slice': '2 us', 'allotment': 2}, {'slice': '5 us'}, {}]"));
+}
+
 static void add_kernel(Writer *writer, bool flush) {
   add(writer, flush ? "'kernel': {'flush': true" : "'kernel': {'flush': false");
   if (one_in(writer, 8)) {
@@ -151,7 +182,7 @@ static void add_kernel(Writer *writer, bool flush) {
   add(writer, pti ? ", 'pti': true" : "");
   add_number(writer, ", 'asid_bits': ", 2 + pti + (writer->cores > 2),
              4); /* So that they roll over. */
-  add_word(writer, ", 'scheduler': ", WORDS("'round-robin'", "'eevdf'"));
+  add_scheduler(writer);
   add_word(writer, ", 'ibpb': ", WORDS("'off'", "'conditional'", "'always'"));
   add_word(writer, ", 'wake_preempts': ", WORDS("true", "false"));
   add_number(writer, ", 'slice': ", 500, 1000 << between(writer, 0, 7));
