@@ -32,6 +32,7 @@ typedef struct {
   Entry entry;
   Task *prev, *next;   /* They differ once the scheduler has picked another task. */
   bool schedules;      /* The trip goes through the scheduler. */
+  bool finished_io;    /* It has handled the end of some I/O. */
   SwitchReason reason; /* Why prev lost the core, if it did. */
   int call;            /* The system call that the present step is part of, or NO_CALL. */
   bool taken[ACTIONS];

@@ -11,16 +11,19 @@ static bool timer_is_one_shot(const KernelConfig *config) {
   return config->instructions == 0 && config->tick == 0;
 }
 
+static Time next_multiple(Time now, Time period) { return (now / period + 1) * period; }
+
 /* Only a tick notices that a quota has run out, so a task that has one gets ticks regardless. */
 static Time tick_wanted_at(const Kernel *kernel, Core *core, Time now) {
-  const Time quota_period = kernel->config->slice > 0 ? kernel->config->slice : 1 * MS;
+  const Time between_quota_checks = 1 * MS;
   const SchedClass *policy = kernel->config->sched_class;
   const Task *curr = core->rq.curr;
   if (task_is_idle(curr)) return NEVER;
   if (!policy->next_tick) return now + kernel->config->slice;
-  Time wanted = MAX(policy->next_tick(rq_at(core, now)), now);
-  bool has_quota = kernel->workload->groups[curr->spec->group].quota > 0;
-  return has_quota ? MIN(wanted, now + quota_period) : wanted;
+  Time wanted = policy->next_tick(rq_at(core, now));
+  if (kernel->workload->groups[curr->spec->group].quota > 0)
+    wanted = MIN(wanted, next_multiple(now, between_quota_checks));
+  return MAX(wanted, now);
 }
 
 /* The slice begins only now, so the switch that led to it is no part of it. */
@@ -32,8 +35,27 @@ static void start_slice(const Kernel *kernel, Core *core) {
     core->interrupts.next_tick = tick_wanted_at(kernel, core, now);
 }
 
+static bool policy_sets_timer(const KernelConfig *config) {
+  return config->sched_class->next_tick && timer_is_one_shot(config);
+}
+
+/* The slice is lengthened by what an interrupt took, unless its end has come already. A timer that
+ * was set for a plain slice is moved only for I/O, and takes its chance with other devices. */
+static void resume_slice(const Kernel *kernel, Core *core) {
+  RunQueue *rq = &core->rq;
+  Time *next_tick = &core->interrupts.next_tick;
+  Time now = core_time(core);
+  Time interrupted_for = core->trip.entry == ENTRY_CALL ? 0 : now - rq->paused_at;
+  rq->charged_until += interrupted_for;
+  if (!timer_is_one_shot(kernel->config) || *next_tick <= rq->paused_at) return;
+  if (policy_sets_timer(kernel->config))
+    *next_tick = tick_wanted_at(kernel, core, now);
+  else if (core->trip.finished_io)
+    *next_tick += interrupted_for;
+}
+
 void hasten_timer(const Kernel *kernel, Core *core, Time now) {
-  if (!kernel->config->sched_class->next_tick || !timer_is_one_shot(kernel->config)) return;
+  if (!policy_sets_timer(kernel->config)) return;
   if (core_in_kernel(core) || core->rq.charged_until == NEVER) return;
   Time wanted = tick_wanted_at(kernel, core, now);
   core->interrupts.next_tick = MIN(core->interrupts.next_tick, wanted);
@@ -42,7 +64,7 @@ void hasten_timer(const Kernel *kernel, Core *core, Time now) {
 
 static void start_ticking(const KernelConfig *config, Core *core) {
   if (config->instructions == 0 && config->tick > 0)
-    core->interrupts.next_tick = (core_time(core) / config->tick + 1) * config->tick;
+    core->interrupts.next_tick = next_multiple(core_time(core), config->tick);
 }
 
 /* The textbook's kernel sets a timer for the end of each slice, so every task gets a whole one.
@@ -52,7 +74,8 @@ void arm_timer(const Kernel *kernel, Core *core) {
   if (expired || core->trip.schedules)
     start_slice(kernel, core);
   else
-    hasten_timer(kernel, core, core_time(core));
+    resume_slice(kernel, core);
+  core->rq.is_paused = false;
   if (expired || task_is_idle(core->trip.prev)) start_ticking(kernel->config, core);
 }
 

@@ -42,6 +42,8 @@ bool trip_can_take(const Kernel *kernel, Action action) {
 
 void trip_begin(Core *core, Entry entry) {
   core->current->saved.entry = entry;
+  core->rq.is_paused = entry != ENTRY_CALL || op_blocks_for_a_time(core->current->saved.call.op);
+  core->rq.paused_at = core_time(core);
   core->trip = (Trip){
       .next_step = core->rq.config->arch->steps,
       .entry = entry,

@@ -1,6 +1,9 @@
 // The textbooks' worked examples for each policy, on the ideal machine. Times are in milliseconds.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
+import { root, switchlab } from "../support/command.mjs";
 import { job, printed, schedule, turns } from "../support/jobs.mjs";
 import { assertAbove, assertNear } from "../support/scenes.mjs";
 
@@ -38,8 +41,8 @@ test("STCF compares an arrival with what the running job has left, and a tie sav
 });
 
 test("STCF takes each CPU burst as a job, so computing overlaps I/O", () => {
-  const jobs = [job({ length: 50, ioEvery: 10, ioTime: 10 }), job({ length: 50 })];
-  assert.deepEqual(schedule({ scheduler: "stcf" }, jobs).turnaround, [90, 100]);
+  const jobs = [job({ length: 50, ioEvery: 10, ioTime: 10 }), job({ length: 60 })];
+  assert.deepEqual(schedule({ scheduler: "stcf" }, jobs).turnaround, [90, 110]);
 });
 
 test("a job's length counts every lap of its loops, and its passes over memory", () => {
@@ -178,7 +181,8 @@ test("a boost ends a long job's starvation", () => {
   const interactive = { count: 2, program: "forever (compute 2ms, io 2ms)" };
   const jobs = [job({ length: 200 }), interactive];
   const ran = (boost) =>
-    schedule({ ...mlfq, stay_after_io: true, boost }, jobs, { duration: "200 ms" }).tasks[0].user_ns;
+    schedule({ ...mlfq, stay_after_io: true, boost }, jobs, { duration: "200 ms" }).tasks[0]
+      .user_ns;
   assert.deepEqual([ran(0), ran("50 ms")], [10e6, 40e6]);
 });
 
@@ -239,16 +243,18 @@ test("on the ideal machine, EEVDF's slices end exactly", () => {
 
 test("on a real machine, I/O costs an interrupt of whichever task is running", () => {
   const jobs = (op) => [job({ length: 2, ioEvery: 1, ioTime: 1, op }), job({ length: 5 })];
-  const victim = (op) => schedule({ scheduler: "fifo" }, jobs(op), { machine: "textbook" }).tasks[1];
+  const victim = (op) =>
+    schedule({ scheduler: "fifo" }, jobs(op), { machine: "textbook" }).tasks[1];
   assert.deepEqual([victim("io").ledger_ns.interrupt, victim("io").ledger_ns.wakeup], [300, 200]);
   assert.equal(victim("sleep").ledger_ns.interrupt, 0);
 });
 
 test("the cost of switching only delays each policy's schedule a little", () => {
   const jobs = arriving([0, 40], [3, 20], [7, 10]);
+  const tasks = [...jobs, job({ arrival: 0.3, length: 10, ioEvery: 5, ioTime: 2.1 })];
   for (const scheduler of ["fifo", "sjf", "stcf", "round-robin", "priority", "mlfq"]) {
-    const ideal = schedule({ scheduler }, jobs).totals.mean_turnaround_ns;
-    const real = schedule({ scheduler }, jobs, { machine: "textbook" }).totals.mean_turnaround_ns;
+    const ideal = schedule({ scheduler }, tasks).totals.mean_turnaround_ns;
+    const real = schedule({ scheduler }, tasks, { machine: "textbook" }).totals.mean_turnaround_ns;
     assertAbove(real, ideal);
     assertNear(real, ideal, 0.001);
   }
@@ -275,4 +281,10 @@ test("the captions say why a task was picked, and when it moved up or down", () 
   const ageing = told({ scheduler: "priority", ageing: "1 ms" }, ranked([0, 9, 2], [0, 1, 4]));
   assert.match(ageing, /B has waited so long that it has aged to priority 1/);
   assert.match(told({}, [job({ length: 2, ioEvery: 1, ioTime: 1 })]), /A's I\/O has finished/);
+});
+
+test("the manual's example prints the manual's table", () => {
+  const manual = readFileSync(join(root, "docs/scheduling.md"), "utf8");
+  const [[, input], [, table]] = manual.matchAll(/```(?:json)?\n(.*?)```/gs);
+  assert.ok(switchlab(["run", "-"], { input }).stdout.endsWith(table));
 });

@@ -71,9 +71,12 @@ test("a setting that the policy ignores gets a warning, and changes nothing", ()
   const ignored = { slice: "1 ms", instructions: 1, boost: "1 ms", levels: [{}], ageing: "1 ms" };
   const { warnings, turnaround } = schedule({ scheduler: "fifo", ...ignored }, jobs);
   assert.deepEqual(turnaround, [5, 10]);
-  assert.equal(schedule({ scheduler: "fifo" }, short).warnings.length, 0);
+  assert.equal(schedule({ scheduler: "fifo" }, short).warnings, undefined);
   for (const name of [...Object.keys(ignored), "priority", "tickets"])
-    assert.ok(warnings.some((text) => text.endsWith(`${name} does nothing under the fifo scheduler`)), name);
+    assert.ok(
+      warnings.some((text) => text.endsWith(`${name} does nothing under the fifo scheduler`)),
+      name,
+    );
 });
 
 test("SJF and STCF warn of a job without end, and run it last", () => {
@@ -83,7 +86,7 @@ test("SJF and STCF warn of a job without end, and run it last", () => {
     const run = schedule({ scheduler }, [endless, job({ length: 50 })]);
     assert.match(run.warnings[0], /A computes forever/);
     assert.equal(run.turnaround[1], 50);
-    assert.deepEqual(schedule({ scheduler }, [bursty, ...short]).warnings, []);
+    assert.equal(schedule({ scheduler }, [bursty, ...short]).warnings, undefined);
   }
 });
 

@@ -33,7 +33,8 @@ export function turns(kernel, tasks, fields = {}) {
   const { stdout, stderr } = printed(kernel, tasks, fields, "--trace");
   if (!stdout) throw new Error(stderr);
   const events = JSON.parse(stdout);
-  const nameOf = ({ tid }) => events.find((e) => e.name === "thread_name" && e.tid === tid).args.name;
+  const nameOf = ({ tid }) =>
+    events.find((e) => e.name === "thread_name" && e.tid === tid).args.name;
   return events
     .filter((event) => event.name === "running")
     .sort((a, b) => a.ts - b.ts)

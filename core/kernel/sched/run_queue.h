@@ -54,6 +54,8 @@ typedef struct {
   NeedResched need_resched;
   Time picked_at;     /* When curr was. */
   Time charged_until; /* NEVER while curr is idle, or is being switched in or out. */
+  Time paused_at;     /* When curr was last interrupted, or began to sleep. */
+  bool is_paused;     /* It has been in the kernel ever since. */
   Time tick_due;      /* When the latest tick fell due. */
 } RunQueue;
 
@@ -71,10 +73,12 @@ static inline Time burst_left(const RunQueue *rq, const Task *task) {
   return rq->oracle->burst_left(rq->oracle->context, task, rq->clock);
 }
 
-/* How long the task has run since it was last charged. */
+/* How long the task has run since it was last charged. Interrupts and switches are not charged to
+ * it. Otherwise a job of just one slice would overrun by a microsecond, and wait a whole round. */
 static inline Time uncharged_runtime(const RunQueue *rq, const Task *task) {
-  if (task != rq->curr || rq->clock <= rq->charged_until) return 0;
-  return rq->clock - rq->charged_until;
+  Time until = rq->is_paused ? MIN(rq->clock, rq->paused_at) : rq->clock;
+  if (task != rq->curr || until <= rq->charged_until) return 0;
+  return until - rq->charged_until;
 }
 
 /* The same for the running task, which from here on counts as charged. */

@@ -23,7 +23,7 @@ static Core *find_core_to_preempt(Kernel *kernel, Task *task, Time time) {
     Core *core = &kernel->cores[id];
     bool preempts = policy->wakeup_preempt(rq_at(core, time), task);
     if (!preempts || !core_is_busy(core) || core->rq.need_resched.set) continue;
-    if (!chosen || core->rq.curr->place.key > chosen->rq.curr->place.key) chosen = core;
+    if (!chosen || place_is_before(&chosen->rq.curr->place, &core->rq.curr->place)) chosen = core;
   }
   return chosen;
 }
