@@ -274,6 +274,7 @@ test("the text has a table of the three times, with their means", () => {
 test("the captions say why a task was picked, and when it moved up or down", () => {
   const told = (kernel, tasks) => printed(kernel, tasks, {}, "--grain", "phase").stdout;
   assert.match(told({ scheduler: "sjf" }, lengths(9, 5, 2)), /B is the shortest, at 5 ms/);
+  assert.match(told({ scheduler: "stcf" }, arriving([0, 9], [1, 2])), /A is preempted, because/);
   const levels = told({ ...mlfq, boost: "35 ms" }, lengths(40, 40));
   assert.match(levels, /A has used up its allotment.*time for a boost/s);
   const locks = told({ scheduler: "priority", inheritance: true }, inversion);
