@@ -8,6 +8,8 @@ cJSON *describe_cpu(const Sim *sim);
 cJSON *describe_path(const Sim *sim);
 cJSON *describe_tlb(const Sim *sim); /* These two are NULL if no task uses memory. */
 cJSON *describe_caches(const Sim *sim);
+cJSON *describe_request(const Run *run);
+cJSON *describe_queues(const Run *run);
 void add_memory_totals(cJSON *totals, const Sim *sim);
 
 /* Response, turnaround and waiting times: one task's, and the means over some consecutive tasks. */

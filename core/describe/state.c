@@ -223,6 +223,7 @@ cJSON *describe_state(const Run *run, size_t max_tasks) {
   add_groups(state, sim);
   add_samples(state, run);
   add_settings(state, sim->scenario);
+  cJSON_AddItemToObject(state, "request", describe_request(run));
   cJSON_AddItemToObject(state, "event", describe_event(sim));
   return state;
 }

@@ -53,5 +53,6 @@ cJSON *describe_for_view(const Run *run, const char *view) {
   };
   for (size_t i = 0; i < COUNT(views); i++)
     if (strcasecmp(views[i].view, view) == 0) return views[i].describe(run->sim);
+  if (strcasecmp(view, "queues") == 0) return describe_queues(run);
   return NULL;
 }

@@ -22,7 +22,8 @@ typedef enum {
   ON_PASS = 1 << 13,
   ON_WORK = 1 << 14, /* A pass, some branches or a stretch of computing is complete. */
   ON_INTERVAL = 1 << 15,
-  ON_POLICY = 1 << 16, /* The policy moved a task up or down. */
+  ON_POLICY = 1 << 16,  /* The policy moved a task up or down. */
+  ON_REQUEST = 1 << 17, /* The request that the reader follows has moved on. */
 } EventType;
 
 typedef unsigned EventTypes;

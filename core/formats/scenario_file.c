@@ -102,7 +102,8 @@ static bool read_arrivals(const cJSON *json, Scenario *scenario, Error *error) {
   if (!json) return true;
   Workload *workload = &scenario->workload;
   double per_second = 1;
-  if (!json_known_keys(json, WORDS("pipe", "rate"), error) ||
+  if (!json_known_keys(json, WORDS("pipe", "rate", "follow"), error) ||
+      !json_int(json, "follow", 0, INT32_MAX, &workload->arrivals.follow, error) ||
       !json_number(json, "rate", (Range){.min = 1, .max = 1e8}, &per_second, error))
     return false;
   workload->arrivals.mean_gap = llround(1e9 * NS / per_second);

@@ -16,7 +16,7 @@ static const struct {
     {"pass", ON_PASS},     {"batch", ON_BATCH},
     {"access", ON_ACCESS}, {"dispatch", ON_DISPATCH},
     {"stage", ON_STAGE},   {"interval", ON_INTERVAL},
-    {"policy", ON_POLICY},
+    {"policy", ON_POLICY}, {"request", ON_REQUEST},
 };
 
 static bool read_stops(const cJSON *list, Grain *grain, Error *error) {

@@ -77,7 +77,7 @@ static const ViewKind view_kinds[] = {
     {"tlb", plain_options},       {"caches", plain_options},      {"warmth", plain_options},
     {"predictor", plain_options}, {"timeline", timeline_options}, {"ledger", ledger_options},
     {"samples", plain_options},   {"bars", bars_options},         {"table", table_options},
-    {"tasks", timeline_options},  {"gantt", timeline_options},
+    {"tasks", timeline_options},  {"gantt", timeline_options},    {"queues", plain_options},
 };
 
 static const FilePlace views_place = {.key = "views"};

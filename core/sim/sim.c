@@ -26,11 +26,15 @@ static void expect_request(Sim *sim) {
 }
 
 static void deliver_request(Sim *sim) {
-  Channel *pipe = &sim->kernel.channels[sim->scenario->workload.arrivals.channel];
+  const Arrivals *arrivals = &sim->scenario->workload.arrivals;
+  Channel *pipe = &sim->kernel.channels[arrivals->channel];
   sim->requests.arrivals.count++;
+  if (sim->requests.arrivals.count == (uint64_t)arrivals->follow) {
+    followed_arrive(&sim->followed, &sim->kernel, pipe);
+    engine_emit(&sim->engine, "request", ON_REQUEST);
+  }
   pipe_write(&sim->kernel, NULL, pipe, 1);
   expect_request(sim);
-  engine_emit(&sim->engine, "arrival", 0);
 }
 
 static void wake_by_timer(Sim *sim, Task *task) {
@@ -211,6 +215,7 @@ static void count_step(Sim *sim) {
 }
 
 static void end_event(Sim *sim) {
+  if (followed_is_under_way(&sim->followed)) followed_watch(&sim->followed, &sim->kernel);
   int switches = sim->scenario->switches;
   if (switches > 0 && sim->kernel.stats.turns >= (uint64_t)switches) sim->ending = END_SWITCHES;
   if (sim_finished(sim)) {

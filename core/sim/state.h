@@ -3,6 +3,7 @@
 
 #include "core/kernel/kernel.h"
 #include "core/sim/baseline.h"
+#include "core/sim/followed.h"
 #include "core/sim/history.h"
 #include "core/sim/meter.h"
 #include "core/sim/requests.h"
@@ -78,6 +79,7 @@ typedef struct {
   /* The rest is for the reader, and changes nothing that is simulated. */
   Steps steps;
   Time next_interval;
+  Followed followed;
   Meter meter;
   Skipper skipper;
   const TaskBaselines *baselines; /* By task. NULL if refill is not told from useful work. */

@@ -92,7 +92,6 @@ static bool is_kept(const Parser *parser, const cJSON *member) {
 
 static bool check_each(const cJSON *json, Error *error) {
   if (!json_known_keys(json, WORDS("each", "as", "say"), error)) return false;
-  if (!json_require(json, "each", error)) return false;
   if (!*json_text(json, "as", "")) return fail(error, "needs a name as its \"as\"");
   return json_require(json, "say", error);
 }
@@ -117,7 +116,7 @@ static bool parse_member(Parser *parser, const Template *parent, Template *membe
     member->kind = TEMPLATE_KEPT;
     return true;
   }
-  if (parent->kind == TEMPLATE_LIST && cJSON_HasObjectItem(member->json, "as"))
+  if (parent->kind == TEMPLATE_LIST && cJSON_HasObjectItem(member->json, "each"))
     return parse_each(parser, member);
   return parse_node(parser, member);
 }

@@ -69,6 +69,7 @@ typedef struct {
 typedef struct {
   int channel;
   Time mean_gap; /* Zero for none. */
+  int follow;    /* The one that the reader follows, from 1, or zero for none. */
 } Arrivals;
 
 typedef struct {

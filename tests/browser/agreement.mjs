@@ -339,6 +339,40 @@ function checkNeighbour({ picture, caption, end, question, answer }) {
   assertAbout(amount(wall[0]) + amount(lost), amount(wall[2]), 2 * amount(wall[2]));
 }
 
+/** The selected policy is drawn first. Its times are three headings, and then three for each job. */
+function checkScheduling({ picture, caption, end, answer, knobs }) {
+  const [times] = partsNamed(picture, "times");
+  const [runner] = said(caption, "ms (.) runs, since") ?? [];
+  if (runner) assert.notEqual(times[3 + 3 * "ABCDEFGH".indexOf(runner)], "–");
+  const [finisher] = said(caption, "^(.) has finished") ?? [];
+  if (finisher) assert.notEqual(times[4 + 3 * "ABCDEFGH".indexOf(finisher)], "–");
+  const [means, rivals] = partsNamed(picture, "means");
+  if (!end) return assert.deepEqual(means, ["–", "–", "–"]);
+  const inMs = (figures) => figures.map((figure) => `${figure} ms`);
+  const quoted = ([response, turnaround]) => inMs([turnaround, response]);
+  assert.deepEqual(stated(caption, "turnaround of #, and a mean response of #"), quoted(means));
+  assert.deepEqual(said(caption, "gives # and #"), rivals && quoted(rivals));
+  const column = ["response", "turnaround", "waiting"].indexOf(knobs.ask);
+  const [mean, ...each] = figuresIn(answer);
+  const cells = times.slice(3, 3 + 3 * each.length).filter((_, at) => at % 3 === column);
+  assert.deepEqual([mean, ...each], inMs([means[column], ...cells]));
+  assertAbout(sum(each) / each.length, amount(mean));
+}
+
+function checkInversion({ picture, caption, end, answer, knobs }) {
+  const cards = partsNamed(picture, "card");
+  const [inherited] = said(caption, "inherits High's priority, #") ?? [];
+  if (inherited) assert.equal(cards.findLast(([name]) => name === "Low")[1], inherited);
+  if (/inverted/.test(caption)) assert.deepEqual(cards.flat(), ["Middle", "2", "Low", "3"]);
+  if (!end) return;
+  const [delay] = stated(caption, "kept from running for #");
+  assert.deepEqual(stated(answer, "^#"), [delay]);
+  const inverted = knobs.hold - 1e6 + knobs.middle;
+  const expected = knobs.inheritance === "on" ? knobs.hold - 1e6 : inverted;
+  assertAbout(amount(delay), expected, 2 * expected);
+  for (const plain of said(caption, "against #") ?? []) assertAbout(amount(plain), inverted);
+}
+
 /** `settings` are knobs at which a picture and its words are most easily out of step. */
 export const agreements = {
   switch: { check: checkSwitch, settings: [{ switches: 4 }, { arch: "xv6", trigger: "wakeup" }] },
@@ -360,5 +394,10 @@ export const agreements = {
     settings: [{ blocking: "on" }, { model: "m-n", blocking: "on", bytes: "16KiB" }],
   },
   pipeline: { check: checkPipeline, settings: [] },
+  scheduling: {
+    check: checkScheduling,
+    settings: [{ scheduler: "mlfq", jobs: "run 9, run 3 at 12 io 2", "switch-cost": "50us" }],
+  },
+  inversion: { check: checkInversion, settings: [{ inheritance: "on" }] },
   neighbour: { check: checkNeighbour, settings: [] },
 };

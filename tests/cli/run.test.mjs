@@ -10,7 +10,7 @@ const folder = scratch();
 
 test("with no scene it lists them all, as a usage error", () => {
   const { status, stdout, stderr } = switchlab(["run"]);
-  assert.deepEqual([status, stdout, sceneNames.length], [2, "", 14]);
+  assert.deepEqual([status, stdout, sceneNames.length], [2, "", 16]);
   for (const name of sceneNames) assert.match(stderr, new RegExp(`^  ${name} .*\\?$`, "m"));
 });
 

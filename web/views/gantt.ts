@@ -1,13 +1,15 @@
 // The textbook's Gantt chart: one strip of turns, with the time of each boundary beneath it. Above
-// it each task has a lane, which shows the waiting that the strip leaves out.
+// it each task has a lane, which shows the waiting that the strip leaves out, and ends in its times.
 import type { GanttView, Timeline } from "../../build/generated/frame.ts";
 import type { Palette } from "../shared/palette.ts";
 import { drawCursor, drawOnce, Scale } from "./axis.ts";
 import { drawCoreLanes, overheadSwatches } from "./core-lanes.ts";
+import { drawTimes, TIMES_WIDTH, unitFor } from "./job-times.ts";
 import {
   arrange,
   boxPath,
-  eachVariant,
+  heading,
+  isNarrow,
   line,
   part,
   path,
@@ -26,18 +28,21 @@ import {
 import type { Canvas, Drawing, Marks, Variant, View } from "./view.ts";
 
 const STRIP_PITCH = 37.5;
-const TASK_PITCH = 17;
+const TASK_PITCH = 18;
+const WRITING_PITCH = 26;
+const LANE_MIDDLE = 7;
+const HEADING_HEIGHT = 22;
+const TIMES_GAP = 8;
+const TIMES_NAME_WIDTH = 130;
 const LEAST_MARGIN = 34;
 const LABEL_ROWS = [12, 25];
-const LABEL_GAP = 4;
+const LABEL_GAP = 6;
 const AXIS_HEIGHT = 32;
 const GRID_PITCH = 12;
 
-const units = { s: 1e9, ms: 1e6, µs: 1e3, ns: 1 };
-
 /** Times are bare numbers in one unit, with enough decimals to tell a thousandth of the window. */
 function notation({ from_ns, to_ns }: Timeline) {
-  const [unit, ns] = Object.entries(units).find(([, size]) => to_ns >= 2 * size) ?? ["ns", 1];
+  const [unit, ns] = unitFor(to_ns);
   const decimals = Math.max(0, 3 - Math.floor(Math.log10((to_ns - from_ns) / ns)));
   return { unit, write: (time_ns: number) => String(Number((time_ns / ns).toFixed(decimals))) };
 }
@@ -118,29 +123,50 @@ function drawGrid(scale: Scale, height: number, palette: Palette): Marks {
   return path(rules.join(""), "none", { stroke: palette.rule, width: 0.6 });
 }
 
-function drawChart(variant: Variant<GanttView>, canvas: Canvas): Drawing {
-  const { timeline, view } = variant;
-  const { width, palette, shows } = canvas;
-  if (!timeline) return { height: 0, marks: [] };
-  const tasks = chooseTasks(timeline, view.tasks);
-  const margin = Math.max(LEAST_MARGIN, nameWidth(timeline, tasks, width));
-  const scale = new Scale(timeline, margin, width - 1);
+function drawChart(variant: Variant, tasks: number[], scale: Scale, pitch: number, canvas: Canvas) {
+  const { palette, shows, selected } = canvas;
   const chart = drawOnce(`gantt ${shows} ${tasks}`, scale, palette, () => {
-    const strips = timeline.lanes.map((_, core) => drawStrip(core, scale, canvas));
-    const lanes = tasks.length ? [drawTaskLanes(tasks, scale, TASK_PITCH, palette)] : [];
+    const strips = scale.timeline.lanes.map((_, core) => drawStrip(core, scale, canvas));
+    const lanes = tasks.length ? [drawTaskLanes(tasks, scale, pitch, palette)] : [];
     return arrange([...lanes, ...strips], 1, 0, 7);
   });
   const height = chart.height - AXIS_HEIGHT;
+  // Policies that are compared stand at one time, even if this one has had no event for a while.
+  const leader = selected.state.cursor_ns > variant.state.cursor_ns ? selected : variant;
   const marks = [
     chart.marks,
     shows === "blank" && drawGrid(scale, height, palette),
-    drawCursor(variant, scale, height, canvas),
+    drawCursor(leader, scale, height, canvas),
   ];
   return { ...chart, marks };
 }
 
+/** The times are beside the lanes where there is room, and otherwise beneath the chart. */
+function drawVariant(variant: Variant<GanttView>, canvas: Canvas): Drawing {
+  const { timeline, view, state } = variant;
+  const { width, palette, shows } = canvas;
+  if (!timeline) return { height: 0, marks: [] };
+  const tasks = chooseTasks(timeline, view.tasks);
+  const pitch = shows === "blank" ? WRITING_PITCH : TASK_PITCH;
+  const margin = Math.max(LEAST_MARGIN, nameWidth(timeline, tasks, width));
+  const right = isNarrow(width) ? width - 1 : width - TIMES_WIDTH - TIMES_GAP;
+  const chart = drawChart(variant, tasks, new Scale(timeline, margin, right), pitch, canvas);
+  const title = heading(state.label, right, palette);
+  const drawing = arrange([title, chart], 1, 0, HEADING_HEIGHT - title.height);
+
+  const top = isNarrow(width) ? drawing.height + 1.5 * pitch + 2 : HEADING_HEIGHT + LANE_MIDDLE;
+  const meanY = top + tasks.length * pitch + 6;
+  const place = isNarrow(width)
+    ? { left: 0, names: Math.min(width - TIMES_WIDTH, TIMES_NAME_WIDTH) }
+    : { left: width - TIMES_WIDTH, names: 0 };
+  const times = drawTimes(variant, tasks, { ...place, top, pitch, meanY }, canvas);
+  const height = Math.max(drawing.height, meanY + pitch / 2);
+  return { ...drawing, height, marks: [drawing.marks, times] };
+}
+
 export const gantt: View<GanttView> = (canvas) => {
-  const key = waitingLegend([...overheadSwatches(canvas), runningSwatch(canvas.palette)], canvas);
-  const charts = eachVariant(canvas, Infinity, (variant) => drawChart(variant, canvas));
-  return arrange([charts, key], 1, 0, 0);
+  const { variants, palette, width } = canvas;
+  const key = waitingLegend([...overheadSwatches(canvas), runningSwatch(palette)], canvas);
+  const charts = variants.map((variant) => drawVariant(variant, canvas));
+  return arrange([...charts, key], 1, 0, isNarrow(width) ? 14 : 6);
 };

@@ -10,6 +10,7 @@ import { ledger } from "./ledger.ts";
 import { path } from "./path.ts";
 import { predictor } from "./predictor.ts";
 import { programs } from "./programs.ts";
+import { queues } from "./queues.ts";
 import { samples } from "./samples.ts";
 import { arrange, group, heading, rect, text, textWidth } from "./shapes.ts";
 import { table } from "./table.ts";
@@ -29,6 +30,7 @@ const views = {
   timeline,
   tasks,
   gantt,
+  queues,
   ledger,
   samples,
   bars,

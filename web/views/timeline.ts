@@ -2,6 +2,7 @@
 import type { TasksView, Timeline, TimelineView } from "../../build/generated/frame.ts";
 import { drawAxis, drawCursor, drawOnce, Scale } from "./axis.ts";
 import { drawCoreLanes, laneHeight, overheadSwatches, taskSwatches } from "./core-lanes.ts";
+import { drawRequest, requestNameWidth } from "./request.ts";
 import { arrange, count, eachVariant, legend, part, text } from "./shapes.ts";
 import {
   chooseTasks,
@@ -53,32 +54,40 @@ interface Choice {
 }
 
 const CPU_NAME_WIDTH = 34;
+const REQUEST_GAP = 10;
 
 /** All variants have the same margin, so that one axis serves them. */
 function marginFor(choice: Choice, { variants, width }: Canvas) {
-  const needs = variants.flatMap(({ timeline }) => {
+  const needs = variants.flatMap(({ timeline, state }) => {
     if (!timeline) return [];
     const names = nameWidth(timeline, choice.tasks(timeline), width);
     if (!choice.cores) return [names];
-    return [names, names && CPU_NAME_WIDTH, coreNameWidth(timeline.lanes.length, width)];
+    const request = state.request.number && requestNameWidth(width);
+    return [request, names, names && CPU_NAME_WIDTH, coreNameWidth(timeline.lanes.length, width)];
   });
   return Math.max(0, ...needs);
 }
 
 function drawVariant(variant: Variant, left: number, choice: Choice, canvas: Canvas): Drawing {
-  const { timeline } = variant;
-  const { width, palette, variants } = canvas;
+  const { timeline, state, final } = variant;
+  const { width, palette, variants, shows } = canvas;
   if (!timeline) return { height: 0, marks: [] };
   const scale = new Scale(timeline, left, width);
   const tasks = choice.tasks(timeline);
-  const lanes = drawOnce(`${choice.cores} ${tasks}`, scale, palette, () => {
-    const pitch = corePitch(timeline.lanes.length, canvas, tasks.length > 0);
+  const pitch = corePitch(timeline.lanes.length, canvas, tasks.length > 0);
+  let lanes = drawOnce(`${choice.cores} ${tasks}`, scale, palette, () => {
     const isCrowded = choice.cores || variants.length > 1 || tasks.length > 5;
     const parts: Drawing[] = [];
     if (choice.cores) parts.push(drawCores(scale, pitch, canvas));
     if (tasks.length) parts.push(drawTaskLanes(tasks, scale, isCrowded ? 24 : 38, palette));
     return arrange(parts, 1, 0, 14);
   });
+  if (choice.cores && state.request.number) {
+    const { request } = shows === "run" ? final : state;
+    const journey = drawRequest(request, scale, { pitch, gap: REQUEST_GAP }, palette);
+    const beneath = arrange([{ ...journey, marks: [] }, lanes], 1, 0, REQUEST_GAP);
+    lanes = { ...beneath, marks: [beneath.marks, journey.marks] };
+  }
   const cursor = drawCursor(variant, scale, lanes.height, canvas);
   return { ...lanes, height: lanes.height + 2, marks: [lanes.marks, cursor] };
 }

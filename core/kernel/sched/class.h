@@ -25,6 +25,7 @@ typedef struct {
   uint32_t winning_ticket;     /* In the last lottery that it won. */
   uint32_t tickets_in_draw;
   double pass;
+  double deadline_ns; /* EEVDF's, in virtual time. */
 } Standing;
 
 /* Only the name and pick_next_task are required. No operation is ever given the idle task. */

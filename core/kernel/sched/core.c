@@ -80,6 +80,7 @@ void wait_on(Kernel *kernel, Task *task, TaskList *waiters, Time time) {
 
 static void charge_wakeup(Kernel *kernel, Core *waker, const Task *woken) {
   charge(kernel, waker, CAUSE_WAKEUP, cost_of(kernel, COST_WAKE));
+  if (waker->trip.entry != ENTRY_CALL) return; /* An interrupt is no task's doing. */
   Wakeup wakeup = {.time = core_time(waker), .waker = waker->current->id, .woken = woken->id};
   if (kernel->engine->timeline) timeline_mark_wakeup(kernel->engine->timeline, wakeup);
 }

@@ -230,6 +230,12 @@ static void put_prev_task(RunQueue *rq, Task *task) {
   add_to_tree(queue, task->sched_entity);
 }
 
+static void get_standing(const RunQueue *rq, const Task *task, Standing *standing) {
+  (void)rq;
+  const Entity *entity = task->sched_entity;
+  standing->deadline_ns = (double)entity->node.deadline;
+}
+
 /* The base slice is 0.7 ms, and as much again for each doubling of the cores, up to eight. The
  * usual tick is 250 Hz. */
 static void set_defaults(KernelConfig *config, int cores) {
@@ -255,4 +261,5 @@ const SchedClass eevdf_class = {
     .task_tick = update_curr,
     .yield_task = yield_task,
     .wakeup_preempt = wakeup_preempt,
+    .get_standing = get_standing,
 };
