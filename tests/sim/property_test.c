@@ -247,7 +247,8 @@ static uint64_t queues_hold_the_ready_tasks(Case *test) {
     const Kernel *kernel = &run->sim->kernel;
     int unlisted = 0;
     for (int id = 0; id < task_count; id++)
-      if (kernel->tasks[id].state == TASK_READY) unlisted++;
+      if (kernel->tasks[id].state == TASK_READY && kernel->tasks[id].spec->kind != THREAD_USER)
+        unlisted++;
     for (int core = 0; core < queues; core++) {
       int count = waiting_in_order(kernel, &kernel->cores[core], listed, task_count + 1);
       for (int at = 0; at < count; at++) CHECK(test, listed[at]->state == TASK_READY);
@@ -259,6 +260,37 @@ static uint64_t queues_hold_the_ready_tasks(Case *test) {
   free(listed);
   run_free(run);
   return checked;
+}
+
+/* A ready one is in its runtime's queue or on a carrier, and no carrier sleeps while one waits. */
+static uint64_t user_threads_are_never_lost(Case *test) {
+  const Workload *workload = &test->scenario->workload;
+  if (workload->runtime_count == 0) return 0;
+  Run *run = finished(test, (RunOptions){.seekable = true}, UINT64_MAX);
+  uint64_t switches = run->sim->stats.user_switches;
+  for (int i = 0, grain; i < 12; i++) {
+    uint64_t step = any_step(test, run, &grain);
+    run_seek(run, grain, step);
+    const Runtime *runtime = &run->sim->runtimes[0];
+    int queued = 0;
+    int empty_carriers = 0;
+    for (size_t id = 0; id < workload->task_count; id++) {
+      const Task *task = &run->sim->kernel.tasks[id];
+      if (task->spec->kind == THREAD_CARRIER && !task->user_thread) empty_carriers++;
+      if (task->spec->kind != THREAD_USER || task->state == TASK_EXITED) continue;
+      if (task->carrier)
+        CHECK(test, task->carrier->user_thread == task && task->carrier->state == task->state);
+      else if (task->state == TASK_READY)
+        queued++;
+      else
+        CHECK(test, task->state == TASK_BLOCKED);
+    }
+    CHECK(test, queued == runtime->ready.count);
+    CHECK(test, empty_carriers == runtime->looking + runtime->parked);
+    CHECK(test, queued == 0 || runtime->parked == 0 || runtime->looking > 0);
+  }
+  run_free(run);
+  return switches;
 }
 
 static char *drawn(Run *run, Time from, Time to) {
@@ -319,6 +351,10 @@ TEST(every_policy_lists_exactly_its_ready_tasks) {
   assert_true(for_each_scenario(true, queues_hold_the_ready_tasks) > 1000);
 }
 
+TEST(a_runtime_keeps_track_of_every_user_thread_and_carrier) {
+  assert_true(for_each_scenario(true, user_threads_are_never_lost) > 300);
+}
+
 TEST(a_thinned_timeline_zooms_and_exports_as_the_whole_one_does) {
   assert_true(for_each_scenario(true, thinning_loses_no_detail) > 10);
 }
@@ -352,6 +388,7 @@ int main(void) {
       cmocka_unit_test(the_ledger_adds_up_at_the_end_and_at_any_step),
       cmocka_unit_test(a_tasks_lane_agrees_with_its_cores),
       cmocka_unit_test(every_policy_lists_exactly_its_ready_tasks),
+      cmocka_unit_test(a_runtime_keeps_track_of_every_user_thread_and_carrier),
       cmocka_unit_test(a_thinned_timeline_zooms_and_exports_as_the_whole_one_does),
       cmocka_unit_test(back_then_forward_gives_the_same_whole_state),
       cmocka_unit_test(skipping_repeated_passes_changes_no_count),

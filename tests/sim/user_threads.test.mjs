@@ -1,7 +1,8 @@
 // User-level threads, and the kernel threads that carry them.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { assertNear, refusal, scenario, watch } from "../support/scenes.mjs";
+import { open } from "../support/core.mjs";
+import { assertNear, refusal, scenario, scenarioFile, watch } from "../support/scenes.mjs";
 
 const carriers = (count, fields) => ({ name: "K", count, carrier: true, ...fields });
 const threads = (...programs) =>
@@ -153,4 +154,16 @@ test("the captions tell each thing that a runtime does", () => {
   assert.match(story, /B waits for “go”, and K switches to A/);
   assert.match(story, /A's signal makes B ready, with no system call\./);
   assert.match(story, /B has finished, and K switches to A/);
+});
+
+test("WebAssembly runs M:N threads exactly as the command does", async () => {
+  const program =
+    "repeat 20 (sweep 8KiB chase write, lock m, compute 2us random, yield, unlock m, io 3us random)";
+  const fields = { cores: 3, tasks: [carriers(4), { count: 9, on: "K", program }] };
+  const handle = await open("scene_open", {}, JSON.stringify(scenarioFile(fields)));
+  const { outline } = await handle.run("scene_run");
+  handle.close();
+  const native = scenario(fields);
+  for (const key of ["elapsed_ns", "ledger_ns", "totals"])
+    assert.deepEqual(outline.results[0][key], native[key]);
 });

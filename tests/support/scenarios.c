@@ -7,6 +7,7 @@ typedef struct {
   uint64_t random;
   int cores;
   bool shared_queue; /* Then no task may choose its cores. */
+  bool user_thread;  /* The program is one, so it uses its runtime's own lock and signal. */
   Text text;
 } Writer;
 
@@ -55,7 +56,12 @@ static void add_operation(Writer *writer, int depth) {
     add_word(writer, "ns", WORDS("", " random"));
     break;
   case 3:
-    add_word(writer, "", WORDS("read a", "write a", "write a 2", "wait b", "signal b"));
+    if (one_in(writer, 2))
+      add_word(writer, "", WORDS("read a", "write a", "write a 2"));
+    else if (writer->user_thread)
+      add_word(writer, "", WORDS("wait c", "signal c", "signal c 2", "broadcast c"));
+    else
+      add_word(writer, "", WORDS("wait b", "wait b", "signal b", "broadcast b"));
     break;
   case 4:
     if (writer->shared_queue)
@@ -74,9 +80,9 @@ static void add_operation(Writer *writer, int depth) {
     add(writer, ")");
     break;
   case 10:
-    add(writer, "lock m, ");
+    add(writer, writer->user_thread ? "lock n, " : "lock m, ");
     add_operations(writer, 2);
-    add(writer, "unlock m");
+    add(writer, writer->user_thread ? "yield, unlock n" : "unlock m");
     break;
   default:
     add_number(writer, "repeat ", 1, 5);
@@ -93,20 +99,44 @@ static void add_operations(Writer *writer, int depth) {
   }
 }
 
-static void add_group(Writer *writer) {
-  add_number(writer, "{'count': ", 1, one_in(writer, 3) ? 9 : 2);
+static void add_scheduling(Writer *writer) {
   add_number(writer, ", 'nice': ", -5, 5);
-  add_word(writer, "",
-           WORDS("", "", "", ", 'process': 'p'", ", 'kernel': true", ", 'protect': true"));
   add_number(writer, ", 'priority': ", 0, 4);
   add_number(writer, ", 'tickets': ", 1, 300);
   if (one_in(writer, 3)) add_number(writer, ", 'arrival': ", 0, 60000);
   if (!writer->shared_queue && one_in(writer, 4))
     add_number(writer, ", 'cores': ", 0, writer->cores - 1);
   if (one_in(writer, 6)) add_number(writer, ", 'period': '50 us', 'quota': ", 2000, 40000);
+}
+
+static void add_program(Writer *writer) {
   add_word(writer, ", 'program': '", WORDS("forever (", "repeat 3 ("));
   add_operations(writer, 0);
   add(writer, "load 1)'}"); /* So that a loop takes time. */
+}
+
+static void add_group(Writer *writer) {
+  add_number(writer, "{'count': ", 1, one_in(writer, 3) ? 9 : 2);
+  add_word(writer, "",
+           WORDS("", "", "", ", 'process': 'p'", ", 'kernel': true", ", 'protect': true"));
+  add_scheduling(writer);
+  add_program(writer);
+}
+
+/* The last user thread signals, so that the others are never deadlocked. */
+static void add_runtime(Writer *writer) {
+  add_number(writer, "{'name': 'K', 'carrier': true, 'count': ", 1, 4);
+  add_scheduling(writer);
+  add(writer, "},\n");
+  writer->user_thread = true;
+  for (int left = between(writer, 1, 3); left > 0; left--) {
+    add_number(writer, "{'on': 'K', 'count': ", 1, 4);
+    add_program(writer);
+    add(writer, ",\n");
+  }
+  writer->user_thread = false;
+  add(writer,
+      "{'on': 'K', 'background': true, 'program': 'forever (sleep 9us, signal c, yield)'},\n");
 }
 
 static void add_shape(Writer *writer, const char *key, int scale, int most_sets, bool lru) {
@@ -205,6 +235,7 @@ char *random_scenario_text(uint64_t seed, bool flush) {
     add(&writer, "'batch': 50, 'grains': {'batch': ['batch', 'wake'], 'access': ['access']},\n");
   add(&writer,
       "'traces': {'t': 'r 0 8\\nw 7c 8\\nr 7ffc1000 100\\nw 5000 4\\nr 80 1'},\n'tasks': [");
+  if (one_in(&writer, 3)) add_runtime(&writer);
   for (int left = between(&writer, 1, 4); left > 0; left--) {
     add_group(&writer);
     add(&writer, ",\n");
