@@ -16,8 +16,12 @@ typedef enum {
   TLB_SOLO,
   MOVE,
   HANDOVER,
+  IDLE_HANDOVER,
   IDLE_SOLO,
   FOOTPRINT,
+  DECAY,
+  ROTATE,
+  FLUSH_SOLO,
   RING,
   RING_FREE,
   TLB_RING,
@@ -41,6 +45,7 @@ enum {
   BY_SIZE = 1 << 7, /* `bytes` or `pages`, whichever the point has. */
   BY_PASS = 1 << 8, /* `pattern` and `access`. */
   BY_FLUSH = 1 << 9,
+  BY_GAP = 1 << 10,
 };
 
 /* What each task of an experiment runs. */

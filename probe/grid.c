@@ -9,6 +9,10 @@ enum {
   LARGEST_IDLE_BYTES = MIB,
   IDLE_SLEEP_NS = 100000,
   HANDOVER_BYTES = 64 * KIB,
+  DECAY_BYTES = 2 * MIB, /* More than most L2 caches hold, and less than most last ones. */
+  SHORTEST_GAP_NS = 1000000,
+  LONGEST_GAP_NS = 32000000,
+  LARGEST_FLUSHED_BYTES = 512 * KIB,
   FOOTPRINT_MAX_BYTES = 128 * KIB, /* The largest L1 and first-level TLB in common use. */
   FOOTPRINT_MAX_PAGES = 256,
   FEWEST_PAGES = 8,
@@ -112,6 +116,16 @@ static bool is_on_grid(size_t bytes) {
   return is_power_of_two(bytes) && bytes >= SMALLEST_BYTES && bytes <= LARGEST_BYTES;
 }
 
+/* The same pass as a baseline's, with an empty TLB, if it is a sequential read. */
+static void add_flush_solo(Plan *plan, Point point) {
+  bool small = is_on_grid(point.bytes) && point.bytes <= LARGEST_FLUSHED_BYTES;
+  bool sequential_read = point.pattern == PATTERN_SEQUENTIAL && point.access == ACCESS_READ;
+  if (!small || !sequential_read) return;
+  point.experiment = FLUSH_SOLO;
+  point.flush = true;
+  plan_add(plan, point);
+}
+
 static void add_ring(Plan *plan, Point point, int tasks, size_t total_bytes) {
   point.tasks = tasks;
   point.bytes = total_bytes / (size_t)tasks;
@@ -130,6 +144,7 @@ static void add_total(Plan *plan, Point point, size_t total_bytes) {
   point.experiment = SOLO;
   plan_add(plan, point);
   add_footprint(plan, point);
+  add_flush_solo(plan, point);
   point.experiment = MIGRATE;
   if (is_on_grid(total_bytes)) plan_add(plan, point);
   for (int tasks = 2; tasks <= LARGEST_RING; tasks *= 2) add_ring(plan, point, tasks, total_bytes);
@@ -165,7 +180,35 @@ static void add_moves(Plan *plan) {
                     .placement = PLACEMENT_CROSS,
                     .samples_per_visit = 3,
                     .warm_up_passes = 4};
-  for (size_t i = 0; i < COUNT(passes); i++) plan_add(plan, with_pass(handover, i));
+  for (size_t i = 0; i < COUNT(passes); i++) {
+    Point point = with_pass(handover, i);
+    plan_add(plan, point);
+    point.experiment = IDLE_HANDOVER;
+    if (point.access == ACCESS_WRITE) plan_add(plan, point);
+  }
+}
+
+/* What the caches lose, and what they fetch unasked, with no switch. */
+
+static void add_decay(Plan *plan) {
+  Point point = {.experiment = DECAY,
+                 .bytes = DECAY_BYTES,
+                 .planned_visits = plan->scope.quick ? 2 : 8,
+                 .warm_up_passes = 1,
+                 .samples_per_visit = 1};
+  for (point.gap_ns = SHORTEST_GAP_NS; point.gap_ns <= LONGEST_GAP_NS; point.gap_ns *= 2)
+    plan_add(plan, point);
+}
+
+/* Twelve of the small buffers overflow L1, and twelve of the large ones L2. */
+static void add_rotations(Plan *plan) {
+  static const size_t sizes[] = {8 * KIB,  12 * KIB,  16 * KIB, 24 * KIB,
+                                 32 * KIB, 192 * KIB, 384 * KIB};
+  Point point = {.experiment = ROTATE, .warm_up_passes = 3, .samples_per_visit = 3};
+  for (size_t i = 0; i < COUNT(sizes); i++) {
+    point.bytes = sizes[i];
+    plan_add(plan, point);
+  }
 }
 
 /* The TLB. */
@@ -256,6 +299,8 @@ void grid_add_points(Plan *plan) {
   add_pingpongs(plan, CHANNEL_CONDVAR);
   add_working_sets(plan);
   add_moves(plan);
+  add_decay(plan);
+  add_rotations(plan);
   add_tlb(plan);
   add_counters(plan);
   add_oversubscribed(plan);

@@ -30,5 +30,6 @@ cJSON *point_params(const Point *point) {
     add_choice(params, "access", WORDS("read", "write"), point->access);
   }
   if (by & BY_FLUSH) cJSON_AddBoolToObject(params, "flush", point->flush);
+  if (by & BY_GAP) cJSON_AddNumberToObject(params, "gap_ns", (double)point->gap_ns);
   return params;
 }

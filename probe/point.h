@@ -6,8 +6,8 @@
 
 #include "core/util/json.h"
 #include "probe/experiments.h"
-#include "probe/pass.h"
 #include "probe/outcome.h"
+#include "probe/pass.h"
 
 typedef enum { PEER_PROCESS, PEER_THREAD } Peer;
 typedef enum { PLACEMENT_SAME, PLACEMENT_CROSS, PLACEMENT_FREE } Placement;
@@ -29,6 +29,7 @@ typedef struct {
   Company company;
   bool flush;
   long sleep_ns; /* Before each pass. */
+  long gap_ns;   /* The same, but spent spinning. */
 
   /* The effort to spend. */
   int planned_visits; /* Zero asks for one in every round. */

@@ -14,11 +14,14 @@ Program run_reference;
 Program run_solo;
 Program run_tlb_solo;
 Program run_idle_solo;
+Program run_decay;
+Program run_rotate;
 Program run_migrate;
 Program run_move;
 
 /* turns.c: passes by tasks that take turns. */
 Program run_handover;
+Program run_idle_handover;
 Program run_footprint;
 Program run_ring;
 

@@ -13,10 +13,16 @@ static void await_turn(const Task *task, int turn) {
   while (task->shared->turn != turn) continue;
 }
 
+/* The first task's buffer lies just before the second's. */
+static Buffer partners_buffer(const Task *task) {
+  Buffer buffer = task->buffer;
+  buffer.start -= task->point->bytes;
+  return buffer;
+}
+
 static void touch_in_turn(const Task *task) {
   const Point *point = task->point;
-  Buffer buffer = task->buffer;
-  buffer.start -= point->bytes; /* The first task's buffer lies just before this one's. */
+  Buffer buffer = partners_buffer(task);
   buffer_fill(&buffer, task->seed);
   task_meet(task);
   for (int pass = -point->warm_up_passes; pass < point_timed_passes(point); pass++) {
@@ -66,10 +72,12 @@ static void pass_token_round(const Task *task) {
 /* footprint: a second thread only returns the byte, so whatever a pass has lost went to the
  * kernel. */
 
-static void return_tokens(const Task *task) {
+/* It makes a pass of its own on each trip, if it is given a buffer. */
+static void return_tokens(const Task *task, const Buffer *buffer) {
   int trips = task->point->warm_up_passes + point_timed_passes(task->point) + 1;
   for (int trip = 0; trip < trips; trip++) {
     task_receive(task);
+    if (buffer) time_pass_ns(buffer);
     task_send(task);
   }
 }
@@ -91,7 +99,18 @@ void run_footprint(const Task *task) {
   if (task->index == 0)
     time_after_trips(task);
   else
-    return_tokens(task);
+    return_tokens(task, NULL);
+}
+
+/* idle-handover: as handover, but each thread sleeps while it waits. So the lines come from a core
+ * that has just gone to sleep, as they do for a task that has left that core. */
+void run_idle_handover(const Task *task) {
+  if (task->index == 0) {
+    time_after_trips(task);
+  } else {
+    Buffer buffer = partners_buffer(task);
+    return_tokens(task, &buffer);
+  }
 }
 
 /* ring, ring-free and tlb-ring: a token goes round, and each task makes a pass while it holds it.

@@ -3,6 +3,7 @@
 #include "probe/programs.h"
 #include "probe/task.h"
 #include <sys/mman.h>
+#include <unistd.h>
 
 /* Something untimed that comes before each pass. Warm-up passes have negative numbers. */
 typedef void Interlude(const Task *task, int pass);
@@ -25,6 +26,39 @@ static void sleep_first(const Task *task, __attribute__((unused)) int pass) {
 }
 
 void run_idle_solo(const Task *task) { time_passes(task, sleep_first); }
+
+/* The task keeps its CPU, and touches no memory, so whatever the pass has lost went to the rest of
+ * the machine. Warm-up passes need no gap. */
+static void spin_first(const Task *task, int pass) {
+  if (pass < 0) return;
+  int64_t end_ns = now_ns() + task->point->gap_ns;
+  while (now_ns() < end_ns) continue;
+}
+
+void run_decay(const Task *task) { time_passes(task, spin_first); }
+
+/* One task goes round several buffers, so each pass finds its lines pushed out of the nearer
+ * caches, and no switch has had a part in that. How fast they return shows what is prefetched. */
+enum { OTHER_BUFFERS = 11 };
+static Buffer other_buffers[OTHER_BUFFERS]; /* Each visit is a new process, with its own copy. */
+
+static void pass_over_others(__attribute__((unused)) const Task *task,
+                             __attribute__((unused)) int pass) {
+  for (int i = 0; i < OTHER_BUFFERS; i++) time_pass_ns(&other_buffers[i]);
+}
+
+static Buffer filled_elsewhere(const Task *task, Buffer buffer, uint64_t seed) {
+  buffer.start = reserve_pages(buffer_span_bytes(&buffer));
+  task_require(task, buffer.start, "reserve memory");
+  buffer_fill(&buffer, seed);
+  return buffer;
+}
+
+void run_rotate(const Task *task) {
+  for (int i = 0; i < OTHER_BUFFERS; i++)
+    other_buffers[i] = filled_elsewhere(task, task->buffer, task->seed + 1 + i);
+  time_passes(task, pass_over_others);
+}
 
 /* The task starts at home, so its first move is to the other CPU. */
 static void move_across(const Task *task, int pass) {
@@ -55,14 +89,13 @@ static Buffer pages_to_protect(const Task *task) {
   Buffer pages = task->buffer;
 #if defined __x86_64__ && defined __linux__
   pages.lines = 64;
-  pages.start = reserve_pages(buffer_span_bytes(&pages));
-  task_require(task, pages.start, "reserve memory");
-  buffer_fill(&pages, task->seed);
+  pages.stride_bytes = (size_t)sysconf(_SC_PAGESIZE);
+  pages = filled_elsewhere(task, pages, task->seed);
 #endif
   return pages;
 }
 
-static Buffer protected_pages; /* Each visit is a new process, with its own copy. */
+static Buffer protected_pages;
 
 static void protect(const Task *task, int permissions) {
   int result = mprotect(protected_pages.start, buffer_span_bytes(&protected_pages), permissions);
@@ -74,6 +107,7 @@ static void flush_tlb(const Task *task, __attribute__((unused)) int pass) {
   protect(task, PROT_READ | PROT_WRITE);
 }
 
+/* tlb-solo and flush-solo. */
 void run_tlb_solo(const Task *task) {
   if (task->point->flush) {
     protected_pages = pages_to_protect(task);

@@ -32,7 +32,8 @@ static bool is_neighbour(Setup check, Setup row) {
   case EXPERIMENT_TLB_SOLO:
   case EXPERIMENT_FOOTPRINT: return is_about_as_large(check, row);
   case EXPERIMENT_IDLE_SOLO: return migrates && is_about_as_large(check, row);
-  case EXPERIMENT_HANDOVER: return migrates;
+  case EXPERIMENT_HANDOVER:
+  case EXPERIMENT_IDLE_HANDOVER: return migrates;
   default: return false;
   }
 }

@@ -6,11 +6,9 @@
 
 enum { MOST_COSTS = 5, MOST_SETUPS = 3 };
 
-typedef enum { KERNEL_COSTS, CHASED_TRANSFER, SEQUENTIAL_TRANSFER } Target;
-
 typedef struct {
   const char *title;
-  Target target;
+  MachinePart part;
   bool costs[COSTS]; /* Which of the kernel's. */
   int setup_count;
   Setup setups[MOST_SETUPS]; /* The first that the file has is used. */
@@ -80,15 +78,27 @@ static const Adjustment adjustments[] = {
     {.title = "Mispredicted branch", .costs = {[COST_MISPREDICT] = true}},
     {
         .title = "Taking a line from another core",
-        .target = CHASED_TRANSFER,
+        .part = PART_TRANSFER,
         .setup_count = 1,
         .setups = {{EXPERIMENT_HANDOVER, .access = PARAM_WRITE}},
     },
     {
         .title = "Taking lines in sequence, each",
-        .target = SEQUENTIAL_TRANSFER,
+        .part = PART_TRANSFER,
         .setup_count = 1,
         .setups = {{EXPERIMENT_HANDOVER, .pattern = PARAM_SEQUENTIAL, .access = PARAM_WRITE}},
+    },
+    {
+        .title = "Taking a line from a sleeping core",
+        .part = PART_IDLE_TRANSFER,
+        .setup_count = 1,
+        .setups = {{EXPERIMENT_IDLE_HANDOVER, .access = PARAM_WRITE}},
+    },
+    {
+        .title = "Taking its lines in sequence, each",
+        .part = PART_IDLE_TRANSFER,
+        .setup_count = 1,
+        .setups = {{EXPERIMENT_IDLE_HANDOVER, .pattern = PARAM_SEQUENTIAL, .access = PARAM_WRITE}},
     },
 };
 _Static_assert(COUNT(adjustments) == COST_FITS, "the header counts them");
@@ -110,10 +120,16 @@ static Dial dial_for(const Adjustment *adjustment, Machine *machine) {
   Dial dial = {0};
   for (Cost cost = 0; cost < COSTS; cost++)
     if (adjustment->costs[cost]) attach(&dial, &machine->costs[cost]);
-  if (adjustment->target == KERNEL_COSTS) return dial;
-  bool prefetched = adjustment->target == SEQUENTIAL_TRANSFER;
-  attach(&dial, &machine->transfer.by[prefetched][false]);
-  attach(&dial, &machine->transfer.by[prefetched][true]);
+  if (adjustment->part == PART_KERNEL) return dial;
+
+  /* A sleeping core is taken to be as quick as a busy one, until its own row says otherwise. */
+  bool prefetched = adjustment->setups[0].pattern == PARAM_SEQUENTIAL;
+  Time *from_busy = machine->transfer.by[prefetched];
+  Time *from_idle = machine->idle_transfer.by[prefetched];
+  for (int write = 0; write <= 1; write++) {
+    from_idle[write] = from_busy[write];
+    attach(&dial, adjustment->part == PART_TRANSFER ? &from_busy[write] : &from_idle[write]);
+  }
   return dial;
 }
 
@@ -167,7 +183,7 @@ CostFigure cost_fit(int position, const Results *calibration, Rig *rig, int64_t 
       .title = adjustment->title,
       .time = *dial.times[0],
       .fitted = fitted,
-      .is_transfer = adjustment->target != KERNEL_COSTS,
+      .part = adjustment->part,
   };
   if (adjustment->times_paid > 0)
     figure.time =

@@ -8,13 +8,15 @@
 
 #include "core/analysis/experiment.h"
 
-enum { COST_FITS = 13 };
+enum { COST_FITS = 15 };
+
+typedef enum { PART_KERNEL, PART_TRANSFER, PART_IDLE_TRANSFER } MachinePart;
 
 typedef struct {
   const char *title;
   Time time;
-  bool fitted;      /* Otherwise it is assumed, for want of a row that shows it. */
-  bool is_transfer; /* Otherwise it is one of the kernel's costs. */
+  bool fitted; /* Otherwise it is assumed, for want of a row that shows it. */
+  MachinePart part;
 } CostFigure;
 
 /* Makes one of the fits on the rig's machine. Call it for each position in turn. */

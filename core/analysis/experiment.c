@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 enum { ANY_CORE = -1 };
-#define SECOND (1000 * MS)
+#define IDLE_SLEEP (100 * US)
 
 /* An experiment is written one task at a time: its operations, and then end_task. */
 typedef struct {
@@ -34,23 +34,42 @@ static void add_pipe_op(Builder *builder, OpKind kind, const char *name) {
   program_add(&builder->program, pipe_op(builder, kind, name));
 }
 
-static void add_pass(Builder *builder) {
+static Op pass_op(const Builder *builder) {
   Setup pass = setup_alone(builder->setup);
-  Op op = {.kind = OP_TOUCH, .amount = pass.pages, .pattern = PATTERN_CHASE};
-  if (pass.pages == 0)
-    op = (Op){
-        .kind = OP_SWEEP,
-        .amount = llround(ldexp(pass.bytes, -builder->scenario->machine.line_shift)),
-        .pattern = pass.pattern == PARAM_CHASE ? PATTERN_CHASE : PATTERN_SEQUENTIAL,
-        .write = pass.access == PARAM_WRITE,
-        .shared = builder->setup.experiment == EXPERIMENT_HANDOVER,
-    };
+  if (pass.pages > 0) return (Op){.kind = OP_TOUCH, .amount = pass.pages, .pattern = PATTERN_CHASE};
+  return (Op){
+      .kind = OP_SWEEP,
+      .amount = llround(ldexp(pass.bytes, -builder->scenario->machine.line_shift)),
+      .pattern = pass.pattern == PARAM_CHASE ? PATTERN_CHASE : PATTERN_SEQUENTIAL,
+      .write = pass.access == PARAM_WRITE,
+      .shared = setup_is_handover(builder->setup),
+  };
+}
+
+static void add_pass(Builder *builder) { program_add(&builder->program, pass_op(builder)); }
+
+/* The probe starts by writing its buffer, which is quick, and leaves the caches warm. That matters
+ * where there is outside traffic: a chase that started cold might be too slow ever to warm them. */
+static void add_fill(Builder *builder) {
+  Op op = pass_op(builder);
+  if (op.kind == OP_SWEEP) {
+    op.pattern = PATTERN_SEQUENTIAL;
+    op.write = true;
+  }
   program_add(&builder->program, op);
+}
+
+static Time timing_overhead(const Builder *builder) {
+  enum { SHORT_PASS_PAGES = 64 };
+  Setup setup = builder->setup;
+  bool is_short = setup.pages > 0 && setup.pages <= SHORT_PASS_PAGES;
+  bool follows_switch = setup.experiment != EXPERIMENT_TLB_SOLO;
+  return is_short && follows_switch ? builder->rig->short_timing : builder->rig->clock_time;
 }
 
 static void add_timed_pass(Builder *builder) {
   add(builder, OP_START, 0);
-  add(builder, OP_COMPUTE, builder->rig->clock_time);
+  add(builder, OP_COMPUTE, timing_overhead(builder));
   add_pass(builder);
   add(builder, OP_STOP, 0);
 }
@@ -71,8 +90,13 @@ static void add_repeated(Builder *builder, int times, const Lap *lap, void (*add
   program_end_repeat(&builder->program);
 }
 
+static void add_warm_up(Builder *builder, Lap lap) {
+  add_repeated(builder, 1, &lap, add_fill);
+  add_repeated(builder, WARM_UP_LAPS - 1, &lap, add_pass);
+}
+
 static void add_laps(Builder *builder, Lap lap) {
-  add_repeated(builder, WARM_UP_LAPS, &lap, add_pass);
+  add_warm_up(builder, lap);
   add_repeated(builder, builder->timed_laps, &lap, add_timed_pass);
 }
 
@@ -156,35 +180,71 @@ static void build_pingpong(Builder *builder) {
   peer->background = true;
 }
 
+static Lap lap_after(OpKind kind, int64_t amount) {
+  return (Lap){.before = {{.kind = kind, .amount = amount}}, .before_count = 1};
+}
+
 static void build_solo(Builder *builder) {
+  Setup setup = builder->setup;
   Lap lap = {0};
-  if (builder->setup.flush) lap = (Lap){.before = {{.kind = OP_FLUSH}}, .before_count = 1};
-  if (builder->setup.experiment == EXPERIMENT_IDLE_SOLO)
-    lap = (Lap){.before = {{.kind = OP_SLEEP, .amount = 1 * MS}}, .before_count = 1};
+  if (setup.flush || setup.experiment == EXPERIMENT_FLUSH_SOLO) lap = lap_after(OP_FLUSH, 0);
+  if (setup.experiment == EXPERIMENT_IDLE_SOLO) lap = lap_after(OP_SLEEP, IDLE_SLEEP);
   add_laps(builder, lap);
   end_task(builder, 0, PEER_PROCESS);
 }
 
-/* The peer's one line is the byte that it returns. Using memory brings in its kernel data. */
-static void build_footprint(Builder *builder) {
+static void build_decay(Builder *builder) {
+  Lap gap = lap_after(OP_COMPUTE, builder->setup.gap_ns * NS);
+  add_warm_up(builder, (Lap){0});
+  add_repeated(builder, builder->timed_laps, &gap, add_timed_pass);
+  end_task(builder, 0, PEER_PROCESS);
+}
+
+/* A simulated task has one buffer, so threads stand in for the probe's buffers. They yield to each
+ * other, on a machine whose kernel leaves nothing in the caches. */
+static void build_rotate(Builder *builder) {
+  for (int buffer = 0; buffer < ROTATED_BUFFERS; buffer++) {
+    add_laps(builder, (Lap){.after = {.kind = OP_YIELD}, .has_after = true});
+    end_task(builder, 0, PEER_THREAD);
+  }
+}
+
+/* The first thread makes its pass after each round trip with the second. */
+static void add_laps_after_trips(Builder *builder) {
   Op ping = pipe_op(builder, OP_WRITE, "ping");
   Op pong = pipe_op(builder, OP_READ, "pong");
   add_laps(builder, (Lap){.before = {ping, pong}, .before_count = 2});
   end_task(builder, 0, PEER_THREAD);
+}
 
+static void add_peer_with(Builder *builder, Op work, int core) {
   program_begin_repeat(&builder->program, WARM_UP_LAPS + builder->timed_laps);
   add_pipe_op(builder, OP_READ, "ping");
-  add(builder, OP_TOUCH, 1);
+  program_add(&builder->program, work);
   add_pipe_op(builder, OP_WRITE, "pong");
   program_end_repeat(&builder->program);
-  end_task(builder, 0, PEER_THREAD);
+  end_task(builder, core, PEER_THREAD);
+}
+
+/* The peer's one line is the byte that it returns. Using memory brings in its kernel data. */
+static void build_footprint(Builder *builder) {
+  add_laps_after_trips(builder);
+  add_peer_with(builder, (Op){.kind = OP_TOUCH, .amount = 1}, 0);
+}
+
+static void build_idle_handover(Builder *builder) {
+  builder->scenario->cores = 2;
+  add_laps_after_trips(builder);
+  add_peer_with(builder, pass_op(builder), 1);
 }
 
 static void build_migrate(Builder *builder) {
   builder->scenario->cores = 2;
   for (int move = 1; move <= WARM_UP_LAPS + builder->timed_laps; move++) {
     add(builder, OP_MIGRATE, move % 2);
-    if (move <= WARM_UP_LAPS)
+    if (move == 1)
+      add_fill(builder);
+    else if (move <= WARM_UP_LAPS)
       add_pass(builder);
     else
       add_timed_pass(builder);
@@ -192,11 +252,12 @@ static void build_migrate(Builder *builder) {
   end_task(builder, ANY_CORE, PEER_PROCESS);
 }
 
-/* The threads spin between turns, for far longer than a pass takes, so that neither core sleeps. */
+/* The threads spin between turns, so that neither core sleeps. A turn is longer than any pass. */
 static void build_handover(Builder *builder) {
-  Lap lap = {.after = {.kind = OP_COMPUTE, .amount = 2 * SECOND}, .has_after = true};
+  const Time turn = 1 * MS;
+  Lap lap = {.after = {.kind = OP_COMPUTE, .amount = 2 * turn}, .has_after = true};
   builder->scenario->cores = 2;
-  add(builder, OP_COMPUTE, 1 * SECOND);
+  add(builder, OP_COMPUTE, turn);
   add_laps(builder, lap);
   end_task(builder, 0, PEER_THREAD);
   add_repeated(builder, WARM_UP_LAPS + builder->timed_laps, &lap, add_pass);
@@ -236,7 +297,11 @@ static void build(Builder *builder, Arrangement arrangement) {
   case EXPERIMENT_PINGPONG: build_pingpong(builder); break;
   case EXPERIMENT_SOLO:
   case EXPERIMENT_TLB_SOLO:
+  case EXPERIMENT_FLUSH_SOLO:
   case EXPERIMENT_IDLE_SOLO: build_solo(builder); break;
+  case EXPERIMENT_DECAY: build_decay(builder); break;
+  case EXPERIMENT_ROTATE: build_rotate(builder); break;
+  case EXPERIMENT_IDLE_HANDOVER: build_idle_handover(builder); break;
   case EXPERIMENT_FOOTPRINT: build_footprint(builder); break;
   case EXPERIMENT_MIGRATE: build_migrate(builder); break;
   case EXPERIMENT_HANDOVER: build_handover(builder); break;
@@ -254,6 +319,10 @@ static bool fill_scenario(Builder *builder, Arrangement arrangement) {
   *machine = builder->rig->machine;
   Shortcuts shortcuts = experiment_shortcuts(builder->rig, builder->setup);
   if (shortcuts.l3_sets > 0) machine->caches[L3].shape.sets = shortcuts.l3_sets;
+  if (shortcuts.no_footprint) {
+    machine->kernel_pages = 0;
+    machine->task_lines = 0;
+  }
   if (!machine_sample(machine, shortcuts.sample_shift, &unused)) return false;
   int bytes = builder->setup.bytes;
   if (bytes > 0 && bytes < 1 << machine->line_shift) return false;

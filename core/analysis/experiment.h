@@ -11,6 +11,11 @@ typedef struct {
   KernelConfig kernel;
   int cpus;
   Time clock_time; /* Every timed pass includes one reading of the clock. */
+
+  /* A pass of a few dozen accesses is too short for that to be near enough. Part of the reading
+   * overlaps the pass, and after a switch the timing code may itself be cold. This takes the place
+   * of clock_time there. */
+  Time short_timing;
 } Rig;
 
 /* An unpinned ring lies between two arrangements. The likely one gives each task a core, if the
@@ -25,13 +30,17 @@ cJSON *experiment_file(const Rig *rig, Setup setup, const cJSON *machine);
 
 enum { L3 = 2 }; /* Its place among the caches. */
 
-/* How the rig's machine is cut down for one experiment, to simulate it sooner. */
+/* How the rig's machine is cut down for one experiment. */
 typedef struct {
   int sample_shift;
-  uint32_t l3_sets; /* Zero if the L3 is left as it is. */
+  uint32_t l3_sets;  /* Zero if the L3 is left as it is. */
+  bool no_footprint; /* The kernel's is left out. */
 } Shortcuts;
 Shortcuts experiment_shortcuts(const Rig *rig, Setup setup);
 
-enum { WARM_UP_LAPS = 2 };
+enum { WARM_UP_LAPS = 2 }; /* The first of them fills a buffer, as the probe does. */
 int experiment_timed_laps(const Rig *rig, Setup setup);
 double experiment_accesses(const Rig *rig, Setup setup); /* That a run of it simulates. */
+
+/* Whether the fit can afford to simulate it, in one step and perhaps many times. */
+bool experiment_is_quick(const Rig *rig, Setup setup);

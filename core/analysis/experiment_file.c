@@ -45,6 +45,7 @@ static void add_kernel(cJSON *json, const KernelConfig *config) {
 static void add_override(cJSON *json, const Machine *machine, Shortcuts shortcuts) {
   cJSON *override = cJSON_AddObjectToObject(json, "override");
   PUT(override, {"sample", 1 << shortcuts.sample_shift});
+  if (shortcuts.no_footprint) PUT(override, {"kernel_pages", 0}, {"task_footprint", 0});
   if (shortcuts.l3_sets == 0) return;
   double lines = (double)shortcuts.l3_sets * machine->caches[L3].shape.ways;
   PUT(cJSON_AddObjectToObject(override, "l3"), {"size", lines * (1 << machine->line_shift)});

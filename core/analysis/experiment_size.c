@@ -3,7 +3,10 @@
 
 enum { LINES_WANTED = 2048 }; /* In a lap. A larger lap is sampled. */
 
-static int tasks_of(Setup setup) { return MAX(setup.tasks, 1); }
+static int tasks_of(Setup setup) {
+  if (setup.experiment == EXPERIMENT_ROTATE) return ROTATED_BUFFERS;
+  return MAX(setup.tasks, 1);
+}
 
 static int sample_shift_for(const Machine *machine, Setup setup) {
   if (setup.bytes % (1 << machine->page_shift) != 0) return 0;
@@ -32,6 +35,7 @@ Shortcuts experiment_shortcuts(const Rig *rig, Setup setup) {
   return (Shortcuts){
       .sample_shift = sample_shift_for(&rig->machine, setup),
       .l3_sets = l3_sets_for(&rig->machine, setup),
+      .no_footprint = setup.experiment == EXPERIMENT_ROTATE,
   };
 }
 
@@ -47,4 +51,9 @@ int experiment_timed_laps(const Rig *rig, Setup setup) {
 
 double experiment_accesses(const Rig *rig, Setup setup) {
   return lap_accesses(rig, setup) * (WARM_UP_LAPS + experiment_timed_laps(rig, setup));
+}
+
+bool experiment_is_quick(const Rig *rig, Setup setup) {
+  enum { MOST_ACCESSES = 200000 };
+  return experiment_accesses(rig, setup) <= MOST_ACCESSES;
 }

@@ -21,13 +21,7 @@ static KernelConfig probed_kernel(const cJSON *machine) {
 }
 
 void fit_init(Fit *fit, const Results *results) {
-  *fit = (Fit){
-      .calibration = results_with_role(results, ROLE_CALIBRATION),
-      .kernel_pages.kind = FOOTPRINT_PAGES,
-      .task_bytes.kind = FOOTPRINT_BYTES,
-      .l1_sleep.level = 0,
-      .l2_sleep.level = 1,
-  };
+  *fit = (Fit){.calibration = results_with_role(results, ROLE_CALIBRATION)};
   double clock_ns = results_median_ns(&fit->calibration, (Setup){EXPERIMENT_CLOCK});
   double cpus = json_value(results->machine, "allowed_cpus");
   fit->clock_measured = !isnan(clock_ns);
@@ -37,7 +31,11 @@ void fit_init(Fit *fit, const Results *results) {
       .cpus = cpus >= 1 ? (int)fmin(cpus, MAX_CORES) : 2,
       .clock_time = fitted_time(clock_ns),
   };
-  memory_fit_init(&fit->memory, &fit->calibration, &fit->rig.machine, in_ns(fit->rig.clock_time));
+  for (AmountKind kind = 0; kind < AMOUNTS; kind++) {
+    fit->amounts[kind].kind = kind;
+    amounts[kind].set(&fit->rig, amount_assumed(kind, results, &fit->rig));
+  }
+  memory_fit_init(&fit->memory, &fit->calibration, &fit->rig);
 }
 
 void fit_free(Fit *fit) {
@@ -45,34 +43,65 @@ void fit_free(Fit *fit) {
   results_free(&fit->calibration);
 }
 
+/* Each stage does one short step when it is called, and returns true once it has no more. */
+
+static bool fit_memory(Fit *fit, int64_t *budget) {
+  if (!memory_fit_step(&fit->memory, budget)) return false;
+  memory_fit_write(&fit->memory, &fit->rig.machine);
+  return true;
+}
+
+/* The rotate rows can be read only once the caches are known, but what is prefetched also bears on
+ * how large the caches seem. So if they overturn what was assumed, the caches are fitted again. */
+static bool fit_pair_prefetch(Fit *fit, int64_t *budget) {
+  AmountFit *share = &fit->amounts[AMOUNT_PAIR_SHARE];
+  if (!amount_fit_step(share, &fit->calibration, &fit->rig, budget)) return false;
+  bool was_assumed = amount_assumed(AMOUNT_PAIR_SHARE, &fit->calibration, &fit->rig) > 0;
+  if (fit->rig.machine.pair_prefetch == was_assumed) return true;
+  memory_fit_free(&fit->memory);
+  memory_fit_init(&fit->memory, &fit->calibration, &fit->rig);
+  return true;
+}
+
+static bool correct_memory(Fit *fit, int64_t *budget) {
+  return correction_step(&fit->correction, &fit->memory, &fit->rig, budget);
+}
+
+static bool fit_costs(Fit *fit, int64_t *budget) {
+  fit->costs[fit->costs_done] = cost_fit(fit->costs_done, &fit->calibration, &fit->rig, budget);
+  fit->costs_done++;
+  return fit->costs_done == COST_FITS;
+}
+
+/* A stage is a function, or else the search for an amount. */
+static const struct {
+  bool (*step)(Fit *fit, int64_t *budget);
+  AmountKind amount;
+} stages[] = {
+    {.step = fit_memory},
+    {.step = fit_pair_prefetch},
+    {.step = fit_memory},
+    {.amount = AMOUNT_L1_PREFETCH_PAGES},
+    {.amount = AMOUNT_KERNEL_PAGES},
+    {.amount = AMOUNT_TASK_BYTES},
+    {.amount = AMOUNT_SHORT_TIMING},
+    {.amount = AMOUNT_HOST_TABLE_LINES},
+    {.amount = AMOUNT_STREAM_WALK},
+    {.step = correct_memory},
+    {.amount = AMOUNT_L1_SLEEP_LOSS},
+    {.amount = AMOUNT_L2_SLEEP_LOSS},
+    {.step = fit_costs},
+};
+
+bool fit_is_done(const Fit *fit) { return fit->stages_done == COUNT(stages); }
+
+static bool step_stage(Fit *fit, size_t stage, int64_t *budget) {
+  if (stages[stage].step) return stages[stage].step(fit, budget);
+  return amount_fit_step(&fit->amounts[stages[stage].amount], &fit->calibration, &fit->rig, budget);
+}
+
 void fit_step(Fit *fit, int64_t *budget) {
-  const Results *rows = &fit->calibration;
-  Rig *rig = &fit->rig;
-  switch (fit->stage) {
-  case FIT_MEMORY:
-    if (!memory_fit_step(&fit->memory, budget)) break;
-    memory_fit_write(&fit->memory, &rig->machine);
-    fit->stage = FIT_KERNEL_PAGES;
-    break;
-  case FIT_KERNEL_PAGES:
-    if (footprint_fit_step(&fit->kernel_pages, rows, rig, budget)) fit->stage = FIT_TASK_BYTES;
-    break;
-  case FIT_TASK_BYTES:
-    if (footprint_fit_step(&fit->task_bytes, rows, rig, budget)) fit->stage = FIT_L1_SLEEP;
-    break;
-  case FIT_L1_SLEEP:
-    if (sleep_fit_step(&fit->l1_sleep, rows, rig, budget)) fit->stage = FIT_L2_SLEEP;
-    break;
-  case FIT_L2_SLEEP:
-    if (sleep_fit_step(&fit->l2_sleep, rows, rig, budget)) fit->stage = FIT_COSTS;
-    break;
-  case FIT_COSTS:
-    fit->costs[fit->costs_done] = cost_fit(fit->costs_done, rows, rig, budget);
-    fit->costs_done++;
-    if (fit->costs_done == COST_FITS) fit->stage = FIT_DONE;
-    break;
-  case FIT_DONE: break;
-  }
+  if (step_stage(fit, fit->stages_done, budget)) fit->stages_done++;
 }
 
 const char *fit_lacks(const Fit *fit, Setup setup) {

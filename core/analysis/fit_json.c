@@ -13,6 +13,7 @@ cJSON *fit_machine_json(const Fit *fit, const char *name) {
       .source = "Fitted to the calibration rows of a results file.",
       .memory_basis = basis(evidence.memory.latency),
       .transfer_basis = basis(false),
+      .idle_transfer_basis = basis(false),
       .costs_basis = basis(false),
   };
   for (int level = 0; level < fit->rig.machine.levels; level++)
@@ -21,10 +22,11 @@ cJSON *fit_machine_json(const Fit *fit, const char *name) {
     labels.tlb_bases[level] = basis(evidence.tlb_entries[level]);
   for (int i = 0; i < COST_FITS; i++) {
     if (!fit->costs[i].fitted) continue;
-    if (fit->costs[i].is_transfer)
-      labels.transfer_basis = basis(true);
-    else
-      labels.costs_basis = basis(true);
+    switch (fit->costs[i].part) {
+    case PART_KERNEL: labels.costs_basis = basis(true); break;
+    case PART_TRANSFER: labels.transfer_basis = basis(true); break;
+    case PART_IDLE_TRANSFER: labels.idle_transfer_basis = basis(true); break;
+    }
   }
   return machine_write(&fit->rig.machine, &labels);
 }
@@ -73,14 +75,13 @@ static void add_memory(cJSON *figures, const Machine *machine, MemoryEvidence ev
              basis(evidence.tlb_entries[1]));
   add_time(figures, "Second-level TLB hit", "", machine->tlb2_hit, evidence.tlb2_hit);
   add_time(figures, "Page walk", "", machine->walk, evidence.walk);
-  add_figure(figures, "Lines fetched by a miss in L2", "", machine->pair_prefetch ? 2 : 1,
-             UNIT_NONE, basis(false));
 }
 
-static void add_sleep_loss(cJSON *figures, const Machine *machine, const SleepFit *sleep) {
-  if (machine->caches[sleep->level].shared) return;
-  add_figure(figures, cache_title(sleep->level).text, " taken by others during a sleep",
-             sleep->best_bytes, UNIT_BYTES, basis(sleep->fitted));
+/* A turnover that the rows did not ask for is left out, since none would be an endless one. */
+static void add_turnover(cJSON *figures, const Machine *machine) {
+  if (machine->turnover == 0) return;
+  add_time(figures, cache_title(machine->levels - 1).text, " filled once by outside traffic in",
+           machine->turnover, true);
 }
 
 cJSON *fit_figures_json(const Fit *fit) {
@@ -89,12 +90,10 @@ cJSON *fit_figures_json(const Fit *fit) {
   add_figure(figures, "Reading the clock", "", in_ns(fit->rig.clock_time), UNIT_NS,
              fit->clock_measured ? "measured" : "assumed");
   add_memory(figures, machine, memory_fit_evidence(&fit->memory));
-  add_figure(figures, "Kernel pages touched by a call", "", fit->kernel_pages.value, UNIT_NONE,
-             basis(fit->kernel_pages.fitted));
-  add_figure(figures, "Kernel data touched for a task", "", fit->task_bytes.value, UNIT_BYTES,
-             basis(fit->task_bytes.fitted));
-  add_sleep_loss(figures, machine, &fit->l1_sleep);
-  add_sleep_loss(figures, machine, &fit->l2_sleep);
+  add_turnover(figures, machine);
+  for (AmountKind kind = 0; kind < AMOUNTS; kind++)
+    add_figure(figures, amounts[kind].title, "", fit->amounts[kind].value, amounts[kind].unit,
+               basis(fit->amounts[kind].fitted));
   for (int i = 0; i < COST_FITS; i++)
     add_time(figures, fit->costs[i].title, "", fit->costs[i].time, fit->costs[i].fitted);
   return figures;

@@ -1,26 +1,19 @@
-/* Fits the caches and TLBs to the solo and tlb-solo rows: capacities, policies and costs.
+/* Fits the caches and TLBs to the solo, tlb-solo and decay rows: capacities, policies and costs.
  *
  * For given capacities, memory_model.h finds the best costs, and how much error they leave. This
- * searches for the capacities that leave least. Each level in turn tries every capacity and policy
- * while the others stand still, until none can improve.
+ * searches for the capacities that leave least. The levels take turns (level_search.h), until none
+ * can improve.
  *
  * Call memory_fit_step until it returns true, and then memory_fit_write. A MemoryFit must stay
  * where it was initialised, and its fields are its own. */
 #pragma once
 
-#include "core/analysis/memory_model.h"
+#include "core/analysis/level_search.h"
 
 typedef struct {
-  FittedLevel *level;
   CurveKind kind;
   MissCurve *curve;
 } PendingCurve;
-
-/* A level, by its place among the caches or the TLBs. */
-typedef struct {
-  FittedHierarchy *hierarchy;
-  int index;
-} LevelPlace;
 
 typedef struct {
   MemoryModel model;
@@ -33,8 +26,7 @@ typedef struct {
   size_t settled_levels; /* How many have had a turn since the last change, counting its own. */
 } MemoryFit;
 
-void memory_fit_init(MemoryFit *fit, const Results *results, const Machine *textbook,
-                     double clock_ns);
+void memory_fit_init(MemoryFit *fit, const Results *results, const Rig *rig);
 void memory_fit_free(MemoryFit *fit);
 
 /* Does one short step, and takes its work from the budget. Returns true when the fit is done. */
@@ -42,11 +34,11 @@ bool memory_fit_step(MemoryFit *fit, int64_t *budget);
 
 /* The result (memory_result.c). */
 
-/* Sets the line and page sizes, the caches with their costs, the memory's costs, the TLBs,
- * tlb2_hit, walk, stream_walk_permille and pair_prefetch. The rest is left as it is. */
+/* Sets the line and page sizes, the caches with their costs, the memory's costs, the turnover,
+ * and the TLBs with their costs. The rest is left as it is. */
 void memory_fit_write(const MemoryFit *fit, Machine *machine);
 
-/* Which of those figures the rows showed. The others are assumed, as pair_prefetch always is. */
+/* Which of those figures the rows showed. The others are assumed. */
 typedef struct {
   bool capacity; /* Never, for the memory. */
   bool latency;  /* The time of a chased read. */

@@ -2,14 +2,13 @@
  * that they must explain.
  *
  * An access costs a first-level hit, plus something more for each level that it misses. Given the
- * levels' shapes, miss curves say how often each pass misses each level. That leaves the costs as
- * the only unknowns, and a regression finds them. */
+ * levels' shapes, and the outside traffic, miss_counts.h says how often each pass misses each
+ * level. That leaves the costs as the only unknowns, and a regression finds them. */
 #pragma once
 
+#include "core/analysis/experiment.h"
 #include "core/analysis/miss_curve.h"
 #include "core/analysis/regression.h"
-#include "core/formats/results.h"
-#include "core/hardware/machine.h"
 
 /* The unknowns of the regression. */
 typedef enum {
@@ -21,10 +20,11 @@ typedef enum {
   TLB2_MISS_COST
 } CostTerm;
 
-enum { MOST_FITTED_LEVELS = 3, MOST_FITTED_POLICIES = 3 };
+enum { MOST_FITTED_LEVELS = 3, MOST_FITTED_POLICIES = 5 };
 
 typedef struct {
   Policy policy;
+  bool hashed;
   MissCurve plain;
   MissCurve paired; /* For a chase, where a miss also fetches the other line of its pair. */
 } PolicyCurves;
@@ -33,8 +33,9 @@ typedef struct {
 typedef struct {
   bool is_tlb;
   bool fully_associative;
-  bool shared;           /* By the two CPUs that the probe used. */
-  bool prefetches_pairs; /* So it needs its paired curves. */
+  bool shared;       /* By the two CPUs that the probe used. */
+  int pair_permille; /* The share of its misses that fetch a partner. Zero needs no paired curves.
+                      */
   CostTerm miss_cost;
   double least_entries, most_entries; /* How far the search may go. */
   CacheShape reported;                /* By the file, or else assumed. The search starts here. */
@@ -49,13 +50,12 @@ typedef struct {
   int count;
 } FittedHierarchy;
 
-/* The pass of one solo or tlb-solo row. */
+/* The pass of one solo, tlb-solo or decay row. */
 typedef struct {
+  Setup setup;
   double accesses;
   double pages;
-  bool one_line_per_page;       /* As in tlb-solo. A solo pass visits every line of its pages. */
-  bool flushed;                 /* It starts with empty TLBs. */
-  double miss_rates[MAX_COSTS]; /* By a level's miss_cost, as if it saw every access. */
+  double correction_ns; /* For each access (correction.h). */
 } SoloPass;
 
 /* The rows of one pattern and one access. Each series has costs of its own, because a prefetcher or
@@ -68,6 +68,7 @@ typedef struct {
   size_t count;
   double priors[MAX_COSTS];
   Costs costs;
+  Costs earlier_costs; /* These say how long a pass takes, and so how much traffic it meets. */
 } SoloSeries;
 
 typedef enum {
@@ -84,7 +85,7 @@ typedef struct {
   FittedHierarchy tlbs;
   SoloSeries series[SOLO_SERIES];
   double stream_walk; /* The share of a TLB miss that a sequential access still waits for. */
-  bool pair_prefetch;
+  double turnover_ns; /* Of the last cache, by outside traffic. Zero for none. */
 } MemoryModel;
 
 static inline double shape_entries(CacheShape shape) { return (double)shape.sets * shape.ways; }
@@ -94,9 +95,9 @@ static inline int model_page_lines(const MemoryModel *model) {
 }
 
 /* Setting it up from a results file (memory_start.c). What the file does not say is taken from the
- * textbook machine. Every timed pass includes one reading of the clock. */
-void memory_model_init(MemoryModel *model, const Results *results, const Machine *textbook,
-                       double clock_ns);
+ * textbook machine. The rig gives the time to read the clock, which every timed pass includes, and
+ * what is known so far of the prefetchers. */
+void memory_model_init(MemoryModel *model, const Results *results, const Rig *rig);
 void memory_model_free(MemoryModel *model);
 
 SeriesKind series_kind(SetupPattern pattern, SetupAccess access);
@@ -104,9 +105,6 @@ SeriesKind series_kind(SetupPattern pattern, SetupAccess access);
 /* The shape nearest to a capacity that the level could have, with about so many ways. */
 CacheShape memory_model_shape_near(const MemoryModel *model, const FittedLevel *level,
                                    double entries, uint32_t ways);
-
-/* Gives a level a shape, and works out again how often each pass misses it. */
-void memory_model_set_shape(MemoryModel *model, FittedLevel *level, CacheShape shape);
 
 /* These find the costs that go best with the present shapes, and return the loss that is left. */
 double memory_model_fit_costs(MemoryModel *model);

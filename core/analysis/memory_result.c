@@ -44,17 +44,18 @@ static void write_caches(const MemoryModel *model, Machine *machine) {
   }
   for (int i = model->caches.count; i < MAX_LEVELS; i++) machine->caches[i] = (CacheLevel){0};
   machine->memory = cost_after_misses(model, model->caches.count);
-  machine->pair_prefetch = model->pair_prefetch;
+  machine->turnover = llround(model->turnover_ns) * NS;
 }
 
-/* A machine's walk is the whole time of a translation that misses both TLBs. */
+/* A machine's walk is the whole time of a translation that misses both TLBs, and finds its
+ * page-table entry in L1. */
 static void write_tlbs(const MemoryModel *model, Machine *machine) {
   const Costs *costs = &model->series[CHASED_READS].costs;
   machine->tlb_levels = model->tlbs.count;
   for (int i = 0; i < model->tlbs.count; i++) machine->tlbs[i] = model->tlbs.levels[i].shape;
   machine->tlb2_hit = fitted_time(costs->values[TLB_MISS_COST]);
   machine->walk = fitted_time(in_ns(machine->tlb2_hit) + costs->values[TLB2_MISS_COST]);
-  machine->stream_walk_permille = (int)lround(model->stream_walk * 1000);
+  machine->cached_walks = true;
 }
 
 void memory_fit_write(const MemoryFit *fit, Machine *machine) {
@@ -87,8 +88,8 @@ MemoryEvidence memory_fit_evidence(const MemoryFit *fit) {
 
 bool memory_fit_has_rows_for(const MemoryFit *fit, Setup setup) {
   const SoloSeries *series = &fit->model.series[series_kind(setup.pattern, setup.access)];
-  bool one_line_per_page = setup.pages > 0;
+  Experiment alone = setup_alone(setup).experiment;
   for (size_t row = 0; row < series->count; row++)
-    if (series->passes[row].one_line_per_page == one_line_per_page) return true;
+    if (series->passes[row].setup.experiment == alone) return true;
   return false;
 }

@@ -1,6 +1,7 @@
 /* Where the memory fit starts: the levels as a results file reports them, and its rows. */
 #include "core/analysis/memory_model.h"
 
+#include "core/formats/machine_file.h"
 #include <math.h>
 #include <string.h>
 
@@ -29,12 +30,29 @@ static const FittedHierarchy usual_tlbs = {
         {.is_tlb = true, .miss_cost = TLB2_MISS_COST, .least_entries = 256, .most_entries = 16384},
     }};
 
-/* The first-level TLB is taken to be LRU. Any other level may have any of three policies. */
+/* The first-level TLB is taken to be LRU. Any other level may have any of three policies, and the
+ * second-level TLB may also hash its pages to sets. */
+static void list_policies(FittedLevel *level) {
+  static const struct {
+    Policy policy;
+    bool hashed;
+  } choices[MOST_FITTED_POLICIES] = {{POLICY_LRU},
+                                     {POLICY_PLRU},
+                                     {POLICY_RANDOM},
+                                     {POLICY_LRU, .hashed = true},
+                                     {POLICY_RANDOM, .hashed = true}};
+  for (size_t i = 0; i < COUNT(choices); i++) {
+    if (level->fully_associative && i > 0) break;
+    if (choices[i].hashed && !level->is_tlb) continue;
+    level->policies[level->policy_count].policy = choices[i].policy;
+    level->policies[level->policy_count].hashed = choices[i].hashed;
+    level->policy_count++;
+  }
+}
+
 static void start_level(const MemoryModel *model, FittedLevel *level, double entries,
                         uint32_t ways) {
-  static const Policy policies[MOST_FITTED_POLICIES] = {POLICY_LRU, POLICY_PLRU, POLICY_RANDOM};
-  level->policy_count = level->fully_associative ? 1 : MOST_FITTED_POLICIES;
-  for (int i = 0; i < level->policy_count; i++) level->policies[i].policy = policies[i];
+  list_policies(level);
   level->reported = memory_model_shape_near(model, level, entries, ways);
   level->shape = level->reported;
 }
@@ -71,13 +89,19 @@ static void start_caches(MemoryModel *model, const cJSON *machine, const Machine
     if (reported) cache->shared = pair_shares(machine, reported);
     if (shared_above) cache->shared = true;
     shared_above = cache->shared;
-    cache->prefetches_pairs = model->pair_prefetch && i > 0; /* The prefetcher sits at L2. */
 
     CacheShape assumed = textbook->caches[i].shape;
     double bytes = reported_or(reported, "size_bytes", shape_entries(assumed) * model->line_bytes);
     double ways = fmin(reported_or(reported, "ways", assumed.ways), MAX_REPORTED_WAYS);
     start_level(model, cache, bytes / model->line_bytes, (uint32_t)ways);
   }
+}
+
+/* The prefetcher sits at L2. It follows every miss in the last cache, and a share of the others. */
+static void start_pairs(FittedHierarchy *caches, const Machine *known) {
+  if (!known->pair_prefetch) return;
+  for (int i = L2; i < caches->count; i++)
+    caches->levels[i].pair_permille = i == caches->count - 1 ? PERMILLE : known->pair_permille;
 }
 
 /* No file reports its TLBs. */
@@ -136,25 +160,27 @@ static void add_row(MemoryModel *model, const Results *results, const Measuremen
   if (too_quick) return;
 
   double accesses = results_accesses(results, setup);
-  bool one_line_per_page = setup.experiment == EXPERIMENT_TLB_SOLO;
-  series->passes[series->count] =
-      (SoloPass){.accesses = accesses,
-                 .pages = one_line_per_page ? accesses : ceil(accesses / model_page_lines(model)),
-                 .one_line_per_page = one_line_per_page,
-                 .flushed = setup.flush};
+  double pages = setup.pages > 0 ? setup.pages : ceil(accesses / model_page_lines(model));
+  series->passes[series->count] = (SoloPass){.setup = setup, .accesses = accesses, .pages = pages};
   double doubt_ns = fmin(row->ns.q3 - row->ns.q1, median_ns);
   series->observations[series->count] = (Observation){.time = (median_ns - clock_ns) / accesses,
                                                       .weight = accesses / (median_ns + doubt_ns)};
   series->count++;
 }
 
-void memory_model_init(MemoryModel *model, const Results *results, const Machine *textbook,
-                       double clock_ns) {
-  *model = (MemoryModel){
-      .line_bytes = results->line_bytes, .page_bytes = results->page_bytes, .stream_walk = 1};
-  /* Solo rows fit equally well with and without it, so it goes by what x86 cores ship with. */
-  model->pair_prefetch = strcmp(json_text(results->machine, "arch", ""), "x86-64") == 0;
+static bool has_no_switch(Experiment experiment) {
+  return experiment == EXPERIMENT_SOLO || experiment == EXPERIMENT_TLB_SOLO ||
+         experiment == EXPERIMENT_DECAY;
+}
+
+void memory_model_init(MemoryModel *model, const Results *results, const Rig *rig) {
+  Machine defaults = machine_textbook();
+  const Machine *textbook = &defaults;
+  *model = (MemoryModel){.line_bytes = results->line_bytes,
+                         .page_bytes = results->page_bytes,
+                         .stream_walk = (double)rig->machine.stream_walk_permille / PERMILLE};
   start_caches(model, results->machine, textbook);
+  start_pairs(&model->caches, &rig->machine);
   start_tlbs(model, textbook);
   start_series(model, PARAM_CHASE, PARAM_READ, textbook, results->count);
   start_series(model, PARAM_CHASE, PARAM_WRITE, textbook, results->count);
@@ -162,9 +188,7 @@ void memory_model_init(MemoryModel *model, const Results *results, const Machine
   start_series(model, PARAM_SEQUENTIAL, PARAM_WRITE, textbook, results->count);
   for (size_t i = 0; i < results->count; i++) {
     const Measurement *row = &results->measurements[i];
-    Experiment experiment = row->setup.experiment;
-    if (experiment == EXPERIMENT_SOLO || experiment == EXPERIMENT_TLB_SOLO)
-      add_row(model, results, row, clock_ns);
+    if (has_no_switch(row->setup.experiment)) add_row(model, results, row, in_ns(rig->clock_time));
   }
 }
 

@@ -1,30 +1,23 @@
 #include "core/analysis/miss_curve.h"
 
+#include "core/hardware/prefetch.h"
 #include "core/util/random.h"
 #include <math.h>
 
-enum { FIRST_STEP = -2 * STEPS_PER_OCTAVE, LAST_STEP = FIRST_STEP + CURVE_POINTS - 1 };
+#define FIRST_RATIO 0.25
+#define LAST_RATIO 8.0
 enum { WARMING_PASSES = 2, SEED = 1 };
 enum { EVEN_LINES = 400, SCATTERED_LINES = 3000 }; /* Enough to average chance away. */
 
-/* Maths libraries round pow differently, but all round sqrt alike. So the part of an octave is
- * built from a half, a quarter and an eighth of one, which are repeated square roots of 2. */
+/* 2 to the powers 0, 1/8, 2/8 and so on. It is a table because maths libraries round pow
+ * differently. */
+static const double octave[STEPS_PER_OCTAVE + 1] = {
+    1, 1.09050773, 1.18920712, 1.29683955, 1.41421356, 1.54221083, 1.68179283, 1.83400809, 2};
+
 double ratio_of_steps(int steps) {
   int octaves = (int)floor((double)steps / STEPS_PER_OCTAVE);
-  int steps_left = steps - octaves * STEPS_PER_OCTAVE;
-  double ratio = ldexp(1, octaves);
-  double root = 2;
-  for (int part = STEPS_PER_OCTAVE / 2; part > 0; part /= 2) {
-    root = sqrt(root);
-    if (steps_left < part) continue;
-    ratio *= root;
-    steps_left -= part;
-  }
-  return ratio;
+  return ldexp(octave[steps - octaves * STEPS_PER_OCTAVE], octaves);
 }
-
-/* Lines 2n and 2n + 1 are a pair, so a line's partner differs from it in the lowest bit. */
-static uint64_t partner_of(uint64_t line) { return line ^ 1; }
 
 /* Where the kernel's choice of page frames might put a line. A pair shares a page, so it stays
  * together. The top bit is kept clear, as in any real address. */
@@ -39,7 +32,7 @@ static uint64_t *list_lines(uint32_t count, CurveKind kind) {
   uint64_t *lines = allocate(count, sizeof *lines);
   uint64_t random = SEED;
   for (uint32_t i = 0; i < count; i++) {
-    uint32_t place = kind.paired ? random_below(&random, i + 1) : i;
+    uint32_t place = kind.pair_permille > 0 ? random_below(&random, i + 1) : i;
     lines[i] = lines[place];
     lines[place] = kind.scattered ? scatter(i) : i;
   }
@@ -60,7 +53,7 @@ static uint32_t run_pass(Cache *cache, const uint64_t *lines, uint32_t count, Cu
     bool hit = fetch(cache, lines[i]);
     if (hit) continue;
     misses++;
-    if (kind.paired) fetch(cache, partner_of(lines[i]));
+    if (pair_is_among(lines[i], kind.pair_permille)) fetch(cache, partner_of(lines[i]));
   }
   return misses;
 }
@@ -87,7 +80,7 @@ int64_t miss_curve_simulate(MissCurve *curve, CurveKind kind) {
       curve->miss_rates[i] = 1;
       continue;
     }
-    double lines_per_set = kind.ways * ratio_of_steps(FIRST_STEP + i);
+    double lines_per_set = kind.ways * FIRST_RATIO * ratio_of_steps(i);
     CacheShape shape = {.sets = 2, .ways = kind.ways, .policy = kind.policy};
     while (shape.sets * lines_per_set < enough_lines) shape.sets *= 2;
     uint32_t lines = (uint32_t)(shape.sets * lines_per_set);
@@ -100,21 +93,20 @@ int64_t miss_curve_simulate(MissCurve *curve, CurveKind kind) {
 /* Below the curve's first point everything fits. Past its last, what still hits is in proportion to
  * the share that fits. Between two points, the curve is taken to be straight. */
 double miss_curve_at(const MissCurve *curve, double ratio) {
-  int octave_start = STEPS_PER_OCTAVE * ilogb(ratio);
-  if (octave_start < FIRST_STEP) return 0;
-  if (octave_start >= LAST_STEP) {
+  if (ratio < FIRST_RATIO) return 0;
+  if (ratio >= LAST_RATIO) {
     double last_hit_rate = 1 - curve->miss_rates[CURVE_POINTS - 1];
-    return 1 - last_hit_rate * ratio_of_steps(LAST_STEP) / ratio;
+    return 1 - last_hit_rate * LAST_RATIO / ratio;
   }
 
-  double one_step = ratio_of_steps(1);
-  int step = octave_start;
-  double step_ratio = ratio_of_steps(step);
-  while (step + 1 < octave_start + STEPS_PER_OCTAVE && step_ratio * one_step <= ratio) {
-    step++;
-    step_ratio *= one_step;
+  const double *rates = curve->miss_rates;
+  double within_octave = ratio / FIRST_RATIO;
+  while (within_octave >= 2) {
+    within_octave /= 2;
+    rates += STEPS_PER_OCTAVE;
   }
-  double below = curve->miss_rates[step - FIRST_STEP];
-  double above = curve->miss_rates[step + 1 - FIRST_STEP];
-  return below + (above - below) * (ratio / step_ratio - 1) / (one_step - 1);
+  int step = 0;
+  while (octave[step + 1] <= within_octave) step++;
+  double share = (within_octave - octave[step]) / (octave[step + 1] - octave[step]);
+  return rates[step] + (rates[step + 1] - rates[step]) * share;
 }

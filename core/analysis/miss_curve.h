@@ -21,8 +21,8 @@ double ratio_of_steps(int steps);
 typedef struct {
   uint32_t ways;
   Policy policy;
-  bool scattered; /* Page placement picks the sets. Otherwise lines fill them evenly. */
-  bool paired;    /* The pass is a chase, and a miss also fetches the other line of its pair. */
+  bool scattered; /* Page placement or a hash picks the sets. Otherwise lines fill them evenly. */
+  int pair_permille; /* In a chase, the share of misses that also fetch the line's partner. */
 } CurveKind;
 
 int64_t miss_curve_simulate(MissCurve *curve, CurveKind kind); /* Returns the accesses made. */

@@ -4,9 +4,8 @@
 #include <string.h>
 
 #define SEEN_SHARE 0.5
-#define SMALL_ERROR                                                                                \
-  0.02 /* Errors below this count by their square, which keeps weights finite.                     \
-        */
+/* Errors below this count by their square, which keeps weights finite. */
+#define SMALL_ERROR 0.02
 #define RIDGE 1e-7
 enum { ROUNDS = 4 };
 
@@ -90,10 +89,14 @@ static void add_to_normal_equations(Equations *normal, const Observation *row, d
   }
 }
 
-static double error_of(const Observation *row, const Costs *costs) {
+double observation_predict(const Observation *row, const Costs *costs) {
   double time = row->known;
   for (int i = 0; i < MAX_COSTS; i++) time += row->counts[i] * costs->values[i];
-  return fabs(time - row->time) * row->weight;
+  return time;
+}
+
+static double error_of(const Observation *row, const Costs *costs) {
+  return fabs(observation_predict(row, costs) - row->time) * row->weight;
 }
 
 static bool some_row_pays(const Observation *rows, size_t count, int cost) {

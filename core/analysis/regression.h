@@ -26,3 +26,5 @@ typedef struct {
 
 /* A prior is the value that a cost is assumed to have when the rows do not show it. */
 Costs regress(const Observation *rows, size_t count, const double priors[MAX_COSTS]);
+
+double observation_predict(const Observation *row, const Costs *costs); /* Its time. */

@@ -125,7 +125,7 @@ static void add_registers(cJSON *object, const Sim *sim) {
 
 static const char *source_of_line(const Machine *machine, const Access *access) {
   static const char *const levels[] = {"L1", "L2", "L3"};
-  if (access->source.transferred) return "another core";
+  if (access->source.transfer != NO_TRANSFER) return "another core";
   return access->source.level == machine->levels ? "memory" : levels[access->source.level];
 }
 

@@ -103,10 +103,19 @@ cJSON *describe_tlb(const Sim *sim) {
 /* A line is shown by its task's letter, as a capital if it is dirty. */
 static char letter_for_line(const Sim *sim, const Cache *cache, int32_t slot) {
   if (cache->states[slot] == LINE_INVALID) return '.';
+  if (cache->keys[slot] == OUTSIDE_KEY) return '?';
   PageOrigin origin = page_map_origin(&sim->memory.page_map, cache->keys[slot]);
   int task = page_owner(sim, origin.space, origin.page);
   if (task == NO_TASK) return '?';
   return (char)((cache->states[slot] == LINE_DIRTY ? 'A' : 'a') + task);
+}
+
+/* Outside traffic is let into a set only when it is next used, but its oldest lines have gone. */
+static uint32_t ways_surviving(const Sim *sim, int core, int level, uint32_t set) {
+  const Hierarchy *hierarchy = &sim->memory.cores[core].hierarchy;
+  CacheShape shape = hierarchy->caches[level]->shape;
+  if (!hierarchy->traffic || level != hierarchy->levels - 1) return shape.ways;
+  return shape.ways - traffic_arrivals(hierarchy->traffic, shape, set, sim->engine.now);
 }
 
 /* A big cache shows only its first sets. */
@@ -116,8 +125,11 @@ static void add_cache(cJSON *caches, const Sim *sim, int core, int level) {
   CacheShape shape = cache->shape;
   Text lines = {0};
   for (uint32_t set = 0; set < MIN(shape.sets, SHOWN_LINES / shape.ways); set++) {
+    uint32_t surviving = ways_surviving(sim, core, level, set);
+    const Age *ages = cache_ages(cache, cache_slot(cache, set, 0));
     for (uint32_t way = 0; way < shape.ways; way++) {
       char letter = letter_for_line(sim, cache, cache_slot(cache, set, way));
+      if ((uint32_t)ages[way] >= surviving) letter = '?';
       text_add_bytes(&lines, &letter, 1);
     }
   }

@@ -15,7 +15,7 @@ Machine machine_textbook(void);
 typedef struct {
   const char *name, *source;
   const char *cache_bases[MAX_LEVELS], *tlb_bases[2];
-  const char *memory_basis, *transfer_basis, *costs_basis;
+  const char *memory_basis, *transfer_basis, *idle_transfer_basis, *costs_basis;
 } MachineLabels;
 
 /* JSON that reads back as the same machine, which must not be a sampled one. */

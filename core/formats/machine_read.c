@@ -43,6 +43,14 @@ static bool read_place(const cJSON *machine, const char *key, AccessCost *cost, 
   return true;
 }
 
+/* Unless the file says otherwise, a sleeping core gives up a line as quickly as a busy one. */
+static bool read_transfers(const cJSON *json, Machine *machine, Error *error) {
+  if (!read_place(json, "transfer", &machine->transfer, error)) return false;
+  machine->idle_transfer = machine->transfer;
+  if (!cJSON_HasObjectItem(json, "idle_transfer")) return true;
+  return read_place(json, "idle_transfer", &machine->idle_transfer, error);
+}
+
 static bool read_kernel_costs(const cJSON *json, Machine *machine, Error *error) {
   const char *keys[COSTS + 2] = {[COSTS] = "basis"};
   for (Cost cost = 0; cost < COSTS; cost++) keys[cost] = cost_names[cost];
@@ -74,7 +82,7 @@ static bool read_cache(const cJSON *json, Machine *machine, Error *error) {
   double line_bytes = 1 << machine->line_shift;
   Range sizes = {
       .min = line_bytes, .max = CACHE_MAX_LINES * line_bytes, .unit = UNIT_BYTES, .whole = true};
-  Range losses = {.max = 16 * MIB, .unit = UNIT_BYTES};
+  Range losses = {.max = MAX_SLEEP_LOSS_BYTES, .unit = UNIT_BYTES};
   double size_bytes = 0;
   double sleep_loss_bytes = 0;
   const char *const *keys =
@@ -98,11 +106,12 @@ static bool read_cache(const cJSON *json, Machine *machine, Error *error) {
 }
 
 static bool read_tlb(const cJSON *json, Machine *machine, Error *error) {
+  CacheShape *shape = &machine->tlbs[machine->tlb_levels];
   int entries = 0;
-  if (!json_known_keys(json, WORDS("entries", "ways", "policy", "hit", "basis"), error) ||
+  if (!json_known_keys(json, WORDS("entries", "ways", "policy", "hashed", "hit", "basis"), error) ||
       !json_int(json, "entries", 1, 65536, &entries, error) ||
       !read_cost(json, "hit", &machine->tlb2_hit, error) ||
-      !read_shape(json, entries, &machine->tlbs[machine->tlb_levels], error))
+      !read_shape(json, entries, shape, error) || !json_bool(json, "hashed", &shape->hashed, error))
     return false;
   machine->tlb_levels++;
   return true;
@@ -132,17 +141,28 @@ static bool read_shift(const cJSON *json, const char *key, Range range, int *shi
 }
 
 static bool read_refinements(const cJSON *json, Machine *machine, Error *error) {
-  Range footprints = {.max = 64 * KIB, .unit = UNIT_BYTES};
+  Range footprints = {.max = MAX_TASK_FOOTPRINT_BYTES, .unit = UNIT_BYTES};
   double task_bytes = 0;
   double stream_walk = 1;
-  if (!json_int(json, "kernel_pages", 0, 256, &machine->kernel_pages, error) ||
+  double pair_share = 1;
+  double host_lines = 0;
+  if (!json_int(json, "kernel_pages", 0, MAX_KERNEL_PAGES, &machine->kernel_pages, error) ||
       !json_number(json, "task_footprint", footprints, &task_bytes, error) ||
       !json_number(json, "stream_walk", (Range){.max = 1}, &stream_walk, error) ||
       !json_bool(json, "exact_slices", &machine->exact_slices, error) ||
-      !json_bool(json, "pair_prefetch", &machine->pair_prefetch, error))
+      !json_bool(json, "pair_prefetch", &machine->pair_prefetch, error) ||
+      !json_number(json, "pair_share", (Range){.max = 1}, &pair_share, error) ||
+      !json_int(json, "l1_prefetch_pages", 0, MAX_L1_PREFETCH_PAGES, &machine->l1_prefetch_pages,
+                error) ||
+      !json_bool(json, "cached_walks", &machine->cached_walks, error) ||
+      !json_number(json, "host_table_lines", (Range){.max = MAX_HOST_TABLE_LINES}, &host_lines,
+                   error) ||
+      !json_time(json, "turnover", &machine->turnover, error))
     return false;
   machine->task_lines = (int)task_bytes >> machine->line_shift;
-  machine->stream_walk_permille = (int)lround(stream_walk * 1000);
+  machine->stream_walk_permille = (int)lround(stream_walk * PERMILLE);
+  machine->host_table_permille = (int)lround(host_lines * PERMILLE);
+  machine->pair_permille = (int)lround(pair_share * PERMILLE);
   return true;
 }
 
@@ -159,8 +179,9 @@ static bool read_sample(const cJSON *json, Machine *machine, Error *error) {
 bool machine_read(const cJSON *json, Machine *machine, Error *error) {
   const char *const *keys =
       WORDS("name", "source", "line", "page", "l1", "l2", "l3", "memory", "transfer", "tlb", "tlb2",
-            "walk", "stream_walk", "pair_prefetch", "kernel_pages", "task_footprint", "sample",
-            "predictor", "costs", "exact_slices");
+            "walk", "stream_walk", "pair_prefetch", "pair_share", "l1_prefetch_pages",
+            "cached_walks", "host_table_lines", "turnover", "idle_transfer", "kernel_pages",
+            "task_footprint", "sample", "predictor", "costs", "exact_slices");
   Range lines = {.min = 16, .max = 256, .unit = UNIT_BYTES};
   Range pages = {.min = 256, .max = 64 * KIB, .unit = UNIT_BYTES};
   *machine = (Machine){.predictor_entries = 1};
@@ -171,7 +192,7 @@ bool machine_read(const cJSON *json, Machine *machine, Error *error) {
          json_int(json, "predictor", 1, 4096, &machine->predictor_entries, error) &&
          read_levels(json, cache_keys, read_cache, machine, error) &&
          read_place(json, "memory", &machine->memory, error) &&
-         read_place(json, "transfer", &machine->transfer, error) &&
+         read_transfers(json, machine, error) &&
          read_levels(json, tlb_keys, read_tlb, machine, error) &&
          json_require(json, "costs", error) &&
          read_kernel_costs(cJSON_GetObjectItem(json, "costs"), machine, error) &&

@@ -11,6 +11,7 @@ static void write_access_cost(cJSON *json, const AccessCost *cost, const char *b
 static void write_ways(cJSON *json, CacheShape shape) {
   PUT(json, {"ways", shape.ways});
   if (shape.policy != POLICY_LRU) PUT(json, {"policy", .text = policy_names[shape.policy]});
+  if (shape.hashed) cJSON_AddTrueToObject(json, "hashed");
 }
 
 static cJSON *write_cache(const Machine *machine, int level, const char *basis) {
@@ -51,17 +52,25 @@ cJSON *machine_write(const Machine *machine, const MachineLabels *labels) {
                     labels->memory_basis);
   write_access_cost(cJSON_AddObjectToObject(json, "transfer"), &machine->transfer,
                     labels->transfer_basis);
+  write_access_cost(cJSON_AddObjectToObject(json, "idle_transfer"), &machine->idle_transfer,
+                    labels->idle_transfer_basis);
   for (int level = 0; tlb_keys[level]; level++) {
     cJSON *tlb = level < machine->tlb_levels ? write_tlb(machine, level, labels->tlb_bases[level])
                                              : cJSON_CreateNull();
     cJSON_AddItemToObject(json, tlb_keys[level], tlb);
   }
 
-  PUT(json, {"walk", in_ns(machine->walk)}, {"stream_walk", machine->stream_walk_permille / 1000.0},
+  PUT(json, {"walk", in_ns(machine->walk)},
+      {"stream_walk", (double)machine->stream_walk_permille / PERMILLE},
       {"kernel_pages", machine->kernel_pages},
       {"task_footprint", machine->task_lines << machine->line_shift},
       {"predictor", machine->predictor_entries});
   cJSON_AddBoolToObject(json, "pair_prefetch", machine->pair_prefetch);
+  PUT(json, {"pair_share", (double)machine->pair_permille / PERMILLE},
+      {"l1_prefetch_pages", machine->l1_prefetch_pages},
+      {"host_table_lines", (double)machine->host_table_permille / PERMILLE},
+      {"turnover", in_ns(machine->turnover)});
+  cJSON_AddBoolToObject(json, "cached_walks", machine->cached_walks);
   if (machine->exact_slices) cJSON_AddTrueToObject(json, "exact_slices");
   cJSON *costs = cJSON_AddObjectToObject(json, "costs");
   for (Cost cost = 0; cost < COSTS; cost++)

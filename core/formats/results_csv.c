@@ -6,8 +6,8 @@
 #include <stdio.h>
 
 static const char *const parameter_names[] = {
-    "tasks",   "bytes", "pages",    "pattern", "access",  "peer", "placement",
-    "channel", "flush", "workload", "threads", "company", NULL};
+    "tasks",   "bytes", "pages",    "pattern", "access",  "peer",   "placement",
+    "channel", "flush", "workload", "threads", "company", "gap_ns", NULL};
 
 void csv_setup_titles(Text *csv) {
   csv_text(csv, "experiment");

@@ -3,15 +3,28 @@
 #include <stdio.h>
 
 const char *const experiment_names[] = {
-    [EXPERIMENT_CLOCK] = "clock",         [EXPERIMENT_SYSCALL] = "syscall",
-    [EXPERIMENT_SELF_PIPE] = "self-pipe", [EXPERIMENT_PINGPONG] = "pingpong",
-    [EXPERIMENT_SOLO] = "solo",           [EXPERIMENT_TLB_SOLO] = "tlb-solo",
-    [EXPERIMENT_MOVE] = "move",           [EXPERIMENT_HANDOVER] = "handover",
-    [EXPERIMENT_IDLE_SOLO] = "idle-solo", [EXPERIMENT_FOOTPRINT] = "footprint",
-    [EXPERIMENT_RING] = "ring",           [EXPERIMENT_RING_FREE] = "ring-free",
-    [EXPERIMENT_TLB_RING] = "tlb-ring",   [EXPERIMENT_MIGRATE] = "migrate",
-    [EXPERIMENT_COUNTERS] = "counters",   [EXPERIMENT_OVERSUBSCRIBE] = "oversubscribe",
-    [EXPERIMENT_NEIGHBOUR] = "neighbour", [EXPERIMENT_UNKNOWN] = NULL,
+    [EXPERIMENT_CLOCK] = "clock",
+    [EXPERIMENT_SYSCALL] = "syscall",
+    [EXPERIMENT_SELF_PIPE] = "self-pipe",
+    [EXPERIMENT_PINGPONG] = "pingpong",
+    [EXPERIMENT_SOLO] = "solo",
+    [EXPERIMENT_TLB_SOLO] = "tlb-solo",
+    [EXPERIMENT_MOVE] = "move",
+    [EXPERIMENT_HANDOVER] = "handover",
+    [EXPERIMENT_IDLE_SOLO] = "idle-solo",
+    [EXPERIMENT_IDLE_HANDOVER] = "idle-handover",
+    [EXPERIMENT_DECAY] = "decay",
+    [EXPERIMENT_ROTATE] = "rotate",
+    [EXPERIMENT_FLUSH_SOLO] = "flush-solo",
+    [EXPERIMENT_FOOTPRINT] = "footprint",
+    [EXPERIMENT_RING] = "ring",
+    [EXPERIMENT_RING_FREE] = "ring-free",
+    [EXPERIMENT_TLB_RING] = "tlb-ring",
+    [EXPERIMENT_MIGRATE] = "migrate",
+    [EXPERIMENT_COUNTERS] = "counters",
+    [EXPERIMENT_OVERSUBSCRIBE] = "oversubscribe",
+    [EXPERIMENT_NEIGHBOUR] = "neighbour",
+    [EXPERIMENT_UNKNOWN] = NULL,
 };
 const char *const pattern_words[] = {
     [PARAM_CHASE] = "chase", [PARAM_SEQUENTIAL] = "sequential", NULL};
@@ -25,7 +38,7 @@ static const char *const channel_words[] = {
 
 /* Which parameters an experiment takes. A row must give them all. */
 typedef struct {
-  bool tasks, bytes, pages, peer, flush;
+  bool tasks, bytes, pages, peer, flush, gap;
   bool pass;  /* A pattern and an access. */
   bool route; /* A placement and a channel. */
 } Parameters;
@@ -42,8 +55,12 @@ static const struct {
     [EXPERIMENT_TLB_SOLO] = {ROLE_CALIBRATION, {.pages = true, .flush = true}},
     [EXPERIMENT_MOVE] = {ROLE_CALIBRATION},
     [EXPERIMENT_HANDOVER] = {ROLE_CALIBRATION, {.pass = true}},
+    [EXPERIMENT_IDLE_HANDOVER] = {ROLE_CALIBRATION, {.pass = true}},
     [EXPERIMENT_IDLE_SOLO] = {ROLE_CALIBRATION, {.bytes = true}},
     [EXPERIMENT_FOOTPRINT] = {ROLE_CALIBRATION, {.bytes = true, .pages = true}}, /* Not both. */
+    [EXPERIMENT_DECAY] = {ROLE_CALIBRATION, {.bytes = true, .gap = true}},
+    [EXPERIMENT_ROTATE] = {ROLE_CALIBRATION, {.bytes = true}},
+    [EXPERIMENT_FLUSH_SOLO] = {ROLE_CALIBRATION, {.bytes = true}},
     [EXPERIMENT_RING] = {ROLE_CHECK, {.tasks = true, .bytes = true, .pass = true}},
     [EXPERIMENT_RING_FREE] = {ROLE_CHECK, {.tasks = true, .bytes = true, .pass = true}},
     [EXPERIMENT_TLB_RING] = {ROLE_CHECK, {.tasks = true, .pages = true, .peer = true}},
@@ -75,6 +92,8 @@ static bool read_sizes(const cJSON *params, Parameters takes, Setup *setup, Erro
   Range tasks = {.min = 2, .max = RESULTS_MAX_TASKS};
   Range bytes = {.min = KIB, .max = RESULTS_MAX_BYTES, .unit = UNIT_BYTES};
   Range pages = {.min = 1, .max = RESULTS_MAX_PAGES};
+  Range gaps = {.max = RESULTS_MAX_GAP_NS, .unit = UNIT_NS};
+  if (takes.gap && !read_count(params, "gap_ns", gaps, &setup->gap_ns, error)) return false;
   if (takes.tasks && !read_count(params, "tasks", tasks, &setup->tasks, error)) return false;
   if (takes.bytes && !read_count(params, "bytes", bytes, &setup->bytes, error)) return false;
   if (takes.pages && !read_count(params, "pages", pages, &setup->pages, error)) return false;
@@ -128,7 +147,7 @@ int setup_compare(const Setup *a, const Setup *b) {
   if (a->placement != b->placement) return (int)a->placement - (int)b->placement;
   if (a->channel != b->channel) return (int)a->channel - (int)b->channel;
   if (a->flush != b->flush) return a->flush ? 1 : -1;
-  return 0;
+  return a->gap_ns - b->gap_ns;
 }
 
 bool setup_equal(Setup a, Setup b) { return setup_compare(&a, &b) == 0; }
@@ -145,6 +164,7 @@ Label setup_describe(Setup setup) {
   if (takes.route)
     text_add(&words, " %s %s", placement_words[setup.placement], channel_words[setup.channel]);
   if (setup.flush) text_add(&words, " flushed");
+  if (takes.gap) text_add(&words, " after %s", format_in(setup.gap_ns, UNIT_NS).text);
 
   Label label = {""};
   if (words.length > 0) snprintf(label.text, sizeof label.text, "%s", words.data + 1);
@@ -152,10 +172,17 @@ Label setup_describe(Setup setup) {
   return label;
 }
 
+bool setup_is_handover(Setup setup) {
+  return setup.experiment == EXPERIMENT_HANDOVER || setup.experiment == EXPERIMENT_IDLE_HANDOVER;
+}
+
 Setup setup_alone(Setup setup) {
   if (setup.pages > 0) return (Setup){.experiment = EXPERIMENT_TLB_SOLO, .pages = setup.pages};
-  return (Setup){.experiment = EXPERIMENT_SOLO,
-                 .bytes = setup.experiment == EXPERIMENT_HANDOVER ? HANDOVER_BYTES : setup.bytes,
+  Setup alone = {.experiment = EXPERIMENT_SOLO,
+                 .bytes = setup.bytes,
                  .pattern = setup.pattern,
                  .access = setup.access};
+  if (setup_is_handover(setup)) alone.bytes = HANDOVER_BYTES;
+  if (setup.experiment == EXPERIMENT_FLUSH_SOLO) alone.pattern = PARAM_SEQUENTIAL;
+  return alone;
 }

@@ -13,8 +13,12 @@ typedef enum {
   EXPERIMENT_TLB_SOLO,
   EXPERIMENT_MOVE,
   EXPERIMENT_HANDOVER,
+  EXPERIMENT_IDLE_HANDOVER,
   EXPERIMENT_IDLE_SOLO,
   EXPERIMENT_FOOTPRINT,
+  EXPERIMENT_DECAY,
+  EXPERIMENT_ROTATE,
+  EXPERIMENT_FLUSH_SOLO,
   EXPERIMENT_RING,
   EXPERIMENT_RING_FREE,
   EXPERIMENT_TLB_RING,
@@ -55,13 +59,16 @@ typedef struct {
   Placement placement;
   SetupChannel channel;
   bool flush; /* The TLB is emptied before each pass. */
+  int gap_ns; /* Spent spinning before each pass. */
 } Setup;
 
 enum {
   RESULTS_MAX_TASKS = 64,
   RESULTS_MAX_BYTES = 1 << 30,
   RESULTS_MAX_PAGES = 1 << 18,
+  RESULTS_MAX_GAP_NS = 1000000000,
   HANDOVER_BYTES = 64 * KIB,
+  ROTATED_BUFFERS = 12,
 };
 
 /* Reads a row's "params", which may be NULL, into a setup that holds only its experiment. */
@@ -70,6 +77,8 @@ bool setup_read(const cJSON *params, Setup *setup, Error *error);
 int setup_compare(const Setup *a, const Setup *b); /* Some fixed order, for sorting. */
 bool setup_equal(Setup a, Setup b);
 Label setup_describe(Setup setup); /* "4 × 256 KiB chase read" */
+
+bool setup_is_handover(Setup setup); /* With cores that spin or that sleep. */
 
 /* The same pass with no switch: the solo or tlb-solo row that it is set against. */
 Setup setup_alone(Setup setup);

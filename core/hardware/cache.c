@@ -2,7 +2,6 @@
 
 #include "core/hardware/fingerprint.h"
 #include "core/hardware/plru.h"
-#include "core/util/random.h"
 #include <string.h>
 
 const char *const policy_names[] = {
@@ -44,12 +43,8 @@ void cache_init(Cache *cache, CacheShape shape, uint64_t seed, Arena *arena) {
 /* From here on a set is named by its first slot, so a way's slot is set + way. */
 enum { NO_WAY = -1 };
 
-/* A key's set is the key modulo the number of sets. When that is a power of two, as it usually is,
- * the remainder is just the key's low bits: the textbook's index bits. */
 static inline int32_t set_of(const Cache *cache, uint64_t key) {
-  uint32_t sets = cache->shape.sets;
-  uint64_t index = cache_sets_are_power_of_two(cache->shape) ? key & (sets - 1) : key % sets;
-  return cache_slot(cache, (uint32_t)index, 0);
+  return cache_slot(cache, cache_set_of(cache->shape, key), 0);
 }
 
 /* Hardware compares the key with every way of its set at once. This takes them in turn. */
@@ -154,4 +149,20 @@ void cache_invalidate(Cache *cache, int32_t slot) {
   cache_fingerprints(cache, set)[way] = 0;
   cache->keys[slot] = 0;
   cache->states[slot] = LINE_INVALID;
+}
+
+/* Every way grows older by the count. Those that pass the oldest age come round as the newest. */
+void cache_displace(Cache *cache, uint32_t set, uint32_t count) {
+  int32_t first = cache_slot(cache, set, 0);
+  Age *ages = cache_ages(cache, first);
+  uint32_t ways = cache->shape.ways;
+  for (uint32_t way = 0; way < ways; way++) {
+    uint32_t age = ages[way] + count;
+    if (age >= ways) {
+      age -= ways;
+      cache->keys[first + way] = OUTSIDE_KEY;
+      cache->states[first + way] = LINE_CLEAN;
+    }
+    ages[way] = (Age)age;
+  }
 }

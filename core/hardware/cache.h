@@ -1,15 +1,15 @@
 /* A set-associative cache of keys: one level of data cache, whose keys are line numbers, or one
  * level of a TLB, whose keys name pages. It holds no data, only what decides hits and misses.
  *
- * A key may live in any way of one set, which is the key modulo the number of sets. To use a key,
+ * A key may live in any way of one set, which the key itself chooses. To use a key,
  * call cache_lookup and, if that misses, cache_fill. A key keeps its slot until it is evicted, so
  * that views can draw it in one place.
  *
- * Levels are wired together in hierarchy.h. Not modelled: banks, hashed indexing, way prediction.
- */
+ * Levels are wired together in hierarchy.h. Not modelled: banks, way prediction. */
 #pragma once
 
 #include "core/util/arena.h"
+#include "core/util/random.h"
 
 typedef enum { POLICY_LRU, POLICY_FIFO, POLICY_PLRU, POLICY_RANDOM } Policy;
 extern const char *const policy_names[];
@@ -19,6 +19,7 @@ enum { CACHE_MAX_WAYS = 4096, CACHE_MAX_LINES = 1 << 23, NO_SLOT = -1 };
 typedef struct {
   uint32_t sets, ways;
   Policy policy;
+  bool hashed; /* A hash of the key chooses its set. */
 } CacheShape;
 
 /* The textbook's valid bit and dirty bit, in one byte. */
@@ -52,8 +53,22 @@ int32_t cache_lookup(Cache *cache, uint64_t key);        /* The same, but counts
 Fill cache_fill(Cache *cache, uint64_t key, bool dirty); /* The key must be absent. */
 void cache_invalidate(Cache *cache, int32_t slot);
 
+/* Replaces a set's oldest lines with as many that nobody here will ask for (traffic.h). */
+#define OUTSIDE_KEY UINT64_MAX
+void cache_displace(Cache *cache, uint32_t set, uint32_t count);
+
 static inline bool cache_sets_are_power_of_two(CacheShape shape) {
   return (shape.sets & (shape.sets - 1)) == 0;
+}
+
+/* A key's set is the key modulo the number of sets. When that is a power of two, as it usually is,
+ * the remainder is just the key's low bits: the textbook's index bits. Consecutive keys then
+ * fill the sets evenly, and all overflow at once. A hash fills them by chance, so that some
+ * overflow while others still have room. */
+static inline uint32_t cache_set_of(CacheShape shape, uint64_t key) {
+  if (shape.hashed) key = scramble(key);
+  if (cache_sets_are_power_of_two(shape)) return (uint32_t)(key & (shape.sets - 1));
+  return (uint32_t)(key % shape.sets);
 }
 
 /* Slots are numbered set by set. Each set is padded to whole groups of ways, so that the real

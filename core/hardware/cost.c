@@ -7,7 +7,9 @@ static Time slowest_from(const Machine *machine, LineSource source, bool prefetc
 }
 
 static Time slowest_line(const Machine *machine, bool prefetched) {
-  Time slowest = slowest_from(machine, (LineSource){.transferred = true}, prefetched);
+  Time from_busy = slowest_from(machine, (LineSource){.transfer = TRANSFER_FROM_BUSY}, prefetched);
+  Time from_idle = slowest_from(machine, (LineSource){.transfer = TRANSFER_FROM_IDLE}, prefetched);
+  Time slowest = MAX(from_busy, from_idle);
   for (int level = 0; level <= machine->levels; level++)
     slowest = MAX(slowest, slowest_from(machine, (LineSource){.level = level}, prefetched));
   return slowest;

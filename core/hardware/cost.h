@@ -6,10 +6,13 @@
 
 #include "core/hardware/machine.h"
 
+/* Whether another core's cache had to supply a line or give it up, and that core's state. */
+typedef enum { NO_TRANSFER, TRANSFER_FROM_BUSY, TRANSFER_FROM_IDLE } Transfer;
+
 /* Where a line came from. */
 typedef struct {
-  int level;        /* The first of this core's levels that had it. Memory is `levels`. */
-  bool transferred; /* Another core's cache had to supply it or give it up. */
+  int level; /* The first of this core's levels that had it. Memory is `levels`. */
+  Transfer transfer;
 } LineSource;
 
 /* The first level of the TLB is searched alongside the L1 cache, so a hit there is free. */
@@ -23,7 +26,8 @@ static inline Time cost_of_translation(const Machine *machine, int tlb_level, bo
 /* A level's cost is the whole latency of a line found there, the misses above it included. */
 static inline Time cost_of_line(const Machine *machine, LineSource source, bool prefetched,
                                 bool write) {
-  if (source.transferred) return machine->transfer.by[prefetched][write];
+  if (source.transfer == TRANSFER_FROM_BUSY) return machine->transfer.by[prefetched][write];
+  if (source.transfer == TRANSFER_FROM_IDLE) return machine->idle_transfer.by[prefetched][write];
   if (source.level == machine->levels) return machine->memory.by[prefetched][write];
   return machine->caches[source.level].cost.by[prefetched][write];
 }

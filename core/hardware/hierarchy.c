@@ -7,6 +7,14 @@ static uint64_t line_at(const Hierarchy *hierarchy, int level, uint64_t address)
   return address >> hierarchy->line_shift[level];
 }
 
+/* A level's cache, with the line's set brought up to date. */
+static inline Cache *cache_for(const Hierarchy *hierarchy, int level, uint64_t line) {
+  Cache *cache = hierarchy->caches[level];
+  if (hierarchy->traffic && level == hierarchy->levels - 1)
+    traffic_catch_up(hierarchy->traffic, cache, cache_set_of(cache->shape, line), hierarchy->now);
+  return cache;
+}
+
 /* Making room for a line may evict another, which then goes down the hierarchy. */
 static inline void install(const Hierarchy *hierarchy, int level, uint64_t line, bool dirty) {
   Fill fill = cache_fill(hierarchy->caches[level], line, dirty);
@@ -20,8 +28,8 @@ static inline void install(const Hierarchy *hierarchy, int level, uint64_t line,
  * unless the write replaces all of it. The fetch comes before the victim's write-back, as a write
  * buffer allows. */
 static inline int serve(const Hierarchy *hierarchy, int level, uint64_t address, RequestKind kind) {
-  Cache *cache = hierarchy->caches[level];
   uint64_t line = line_at(hierarchy, level, address);
+  Cache *cache = cache_for(hierarchy, level, line);
   bool write = kind != REQUEST_READ;
   int32_t slot = cache_lookup(cache, line);
   if (slot != NO_SLOT) {
@@ -37,8 +45,9 @@ static inline int serve(const Hierarchy *hierarchy, int level, uint64_t address,
 /* A victim level keeps no copy of what passes through it on the way up. On a hit it gives its line
  * up. The level above receives that line clean, so a dirty one is written back first. */
 static int serve_from_victim_level(const Hierarchy *hierarchy, int level, uint64_t address) {
-  Cache *cache = hierarchy->caches[level];
-  int32_t slot = cache_lookup(cache, line_at(hierarchy, level, address));
+  uint64_t line = line_at(hierarchy, level, address);
+  Cache *cache = cache_for(hierarchy, level, line);
+  int32_t slot = cache_lookup(cache, line);
   if (slot == NO_SLOT) return request(hierarchy, level + 1, address, REQUEST_READ);
   if (cache->states[slot] == LINE_DIRTY) hand_down(hierarchy, level, address, true);
   cache_invalidate(cache, slot);
@@ -54,8 +63,8 @@ static int request(const Hierarchy *hierarchy, int level, uint64_t address, Requ
 /* A victim level takes in every line that the level above evicts, which counts as neither a hit nor
  * a miss. If the level is shared, another core may already have left a copy there. */
 static void keep_victim(const Hierarchy *hierarchy, int level, uint64_t address, bool dirty) {
-  Cache *cache = hierarchy->caches[level];
   uint64_t line = line_at(hierarchy, level, address);
+  Cache *cache = cache_for(hierarchy, level, line);
   int32_t slot = cache_find(cache, line);
   if (slot == NO_SLOT)
     install(hierarchy, level, line, dirty);

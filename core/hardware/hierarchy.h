@@ -5,7 +5,7 @@
  * only what the level above has evicted. Timing and other cores are in memory.h. */
 #pragma once
 
-#include "core/hardware/cache.h"
+#include "core/hardware/traffic.h"
 
 enum { MAX_LEVELS = 4 };
 enum { L1 = 0, L2 = 1 }; /* Levels are counted from the core. Memory is the one after the last. */
@@ -15,6 +15,8 @@ typedef struct {
   Cache *caches[MAX_LEVELS];      /* Shared levels appear in several cores' hierarchies. */
   uint8_t line_shift[MAX_LEVELS]; /* Never smaller than the level above's. */
   bool victim[MAX_LEVELS];        /* Never L1. Its lines are as long as those above. */
+  Traffic *traffic;               /* Into the last level. NULL if there is none. */
+  Time now;                       /* Of the access being made. Only the traffic depends on it. */
 } Hierarchy;
 
 typedef enum {

@@ -7,6 +7,13 @@
 #include "core/util/time.h"
 
 enum { MAX_TLB_LEVELS = 2, PERMILLE = 1000 };
+enum {
+  MAX_KERNEL_PAGES = 256,
+  MAX_TASK_FOOTPRINT_BYTES = 64 * KIB,
+  MAX_SLEEP_LOSS_BYTES = 16 * MIB,
+  MAX_HOST_TABLE_LINES = 3,
+  MAX_L1_PREFETCH_PAGES = 64,
+};
 
 /* The whole time of an access served from one place. */
 typedef struct {
@@ -50,13 +57,19 @@ typedef struct {
   int levels, private_levels;
   CacheLevel caches[MAX_LEVELS];
   AccessCost memory, transfer; /* Transfer: from another core's private cache. */
+  AccessCost idle_transfer;    /* The same, when that core is asleep. */
+  Time turnover; /* Of the last cache, by outside traffic (traffic.h). Zero for none. */
   int tlb_levels;
   CacheShape tlbs[MAX_TLB_LEVELS];
   Time tlb2_hit, walk;
+  bool cached_walks;        /* A walk reads its page-table entry through the caches. */
+  int host_table_permille;  /* Lines of a host's page table that it also reads, per 1,000 walks. */
   int stream_walk_permille; /* The share of a TLB miss that a prefetched access still waits for. */
   bool pair_prefetch;       /* A miss in L2 also fetches the other line of its aligned pair. */
+  int pair_permille;        /* The share that do, of those misses that another cache serves. */
+  int l1_prefetch_pages;    /* How many pages L1's prefetcher follows (prefetch.h). */
   int kernel_pages;         /* Touched on each kernel entry. */
-  int task_lines;           /* The kernel's data for one task, touched when the task gets a core. */
+  int task_lines; /* The kernel's data for one task, touched on each visit to the kernel. */
   int predictor_entries;
   Time costs[COSTS];
   bool exact_slices; /* Its timer keeps the textbook's time. See docs/scheduling.md. */

@@ -1,21 +1,25 @@
 /* The memory system: each core's TLB and caches, and the whole course of one access.
  *
  * An access is translated (tlb.h, page_map.h), looked up in the core's caches (hierarchy.h), kept
- * coherent with other cores' caches, and given its time (cost.h). fast/memory_run.h makes many
- * accesses at once, with the same result.
+ * coherent with other cores' caches (coherence.h), and given its time (cost.h). A miss may fetch a
+ * neighbouring line too (prefetch.h). fast/memory_run.h makes many accesses at once, with the same
+ * result.
  * Not modelled: instruction fetch, bandwidth limits, NUMA. */
 #pragma once
 
 #include "core/hardware/cost.h"
+#include "core/hardware/prefetch.h"
 #include "core/hardware/sampling.h"
 #include "core/hardware/snoop_filter.h"
 
 typedef struct {
   Tlb tlb;
   Hierarchy hierarchy;
-  uint64_t next_line; /* The virtual line that the prefetcher expects. */
-  int last_task;      /* The last to use memory here. */
-  bool slept;         /* Since then. */
+  uint64_t next_line; /* The virtual line that the sequential prefetcher expects. */
+  L1Prefetcher l1_prefetcher;
+  int last_task; /* The last to use memory here, unless the kernel has run since. */
+  bool asleep;
+  bool sleep_loss_due; /* The caches have yet to lose what the last sleep cost them. */
   uint64_t accesses, walks, wrong_translations, transfers;
 } CoreMemory;
 
@@ -28,11 +32,12 @@ typedef struct {
   WorstCase worst_case;
 } Memory;
 
-/* Whose access it is: what the MMU holds. */
+/* Whose access it is, which is what the MMU holds, and when. */
 typedef struct {
   int core;
   Tag tag;
   SpaceId space;
+  Time now; /* When a stretch of accesses begins. */
 } Context;
 
 /* What happened to one access. */
@@ -55,6 +60,11 @@ LineSource memory_fetch(Memory *memory, int core, SpaceId owner, uint64_t virtua
 
 /* The first half alone, for the kernel's own pages. It is not counted as an access or a walk. */
 Time memory_translate(Memory *memory, Context context, VirtualPage page);
+
+/* The kernel tells the memory system of these, since each changes what the caches will hold. */
+void memory_enter_kernel(Memory *memory, int core);
+void memory_sleep(Memory *memory, int core);
+void memory_wake(Memory *memory, int core);
 
 /* Call before a task's accesses. Returns how many lines of others it brought in. */
 int memory_catch_up(Memory *memory, int core, int task);

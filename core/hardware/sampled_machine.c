@@ -18,6 +18,7 @@ bool machine_sample(Machine *machine, int shift, Error *error) {
   }
   multiply_cost(&machine->memory, factor);
   multiply_cost(&machine->transfer, factor);
+  multiply_cost(&machine->idle_transfer, factor);
   machine->task_lines /= factor;
   machine->line_shift += shift;
   machine->sample_shift = shift;

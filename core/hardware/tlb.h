@@ -27,7 +27,8 @@ typedef struct {
   int evicted;   /* The owner of the first-level entry pushed out, or NO_OWNER. */
 } Translation;
 
-/* An entry matches only if both its tag and its page do. The page chooses the set. */
+/* An entry matches only if both its tag and its page do. The page chooses the set, with the
+ * tag mixed in unless the sets are a power of two and unhashed. */
 enum { TLB_TAG_SHIFT = 32 };
 static inline uint64_t tlb_key(Tag tag, VirtualPage page) {
   return (uint64_t)tag << TLB_TAG_SHIFT | page;

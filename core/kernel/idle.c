@@ -5,10 +5,11 @@
 #include "core/kernel/trip.h"
 
 /* Having picked the idle task, the core halts even if work has arrived in the meantime. */
-static void halt(Core *core) {
+static void halt(Kernel *kernel, Core *core) {
   const Task *arrived = core->rq.queue->waiting.first;
   core->power = POWER_HALTED;
   core->clock->due = NEVER;
+  if (kernel->memory) memory_sleep(kernel->memory, core->id);
   if (arrived) clock_interrupt(core->clock, arrived->stats.ready_since);
   if (io_interrupt_is_pending(core)) clock_interrupt(core->clock, core->interrupts.io_due);
 }
@@ -20,7 +21,7 @@ static void wake_from_halt(Kernel *kernel, Core *core) {
   charge(kernel, core, CAUSE_IDLE, core->clock->due - core_time(core));
   charge(kernel, core, CAUSE_WAKEUP, wake_time);
   core->power = POWER_WAKING;
-  if (kernel->memory) kernel->memory->cores[core->id].slept = true;
+  if (kernel->memory) memory_wake(kernel->memory, core->id);
   interrupts_resume(kernel, core);
 
   event->cost = wake_time;
@@ -31,7 +32,7 @@ static void wake_from_halt(Kernel *kernel, Core *core) {
 
 void do_idle(Kernel *kernel, Core *core) {
   switch (core->power) {
-  case POWER_RUNNING: halt(core); break;
+  case POWER_RUNNING: halt(kernel, core); break;
   case POWER_HALTED: wake_from_halt(kernel, core); break;
   case POWER_WAKING:
     core->power = POWER_RUNNING;

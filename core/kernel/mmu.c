@@ -5,13 +5,12 @@ enum { FIRST_KERNEL_PAGE = 1 << PAGE_BITS }; /* Above every user page. */
 static Tag loaded_tag(const Kernel *kernel, int core) { return kernel->tags.cores[core].tag; }
 
 Context mmu_user_context(const Kernel *kernel, const Core *core) {
-  if (!task_has_user_mode(core->current))
-    return (Context){.core = core->id, .tag = GLOBAL_TAG, .space = KERNEL_SPACE};
-  return (Context){
-      .core = core->id,
-      .tag = tags_for_user(&kernel->tags, loaded_tag(kernel, core->id)),
-      .space = kernel->tags.cores[core->id].loaded,
-  };
+  Context context = {
+      .core = core->id, .tag = GLOBAL_TAG, .space = KERNEL_SPACE, .now = core_time(core)};
+  if (!task_has_user_mode(core->current)) return context;
+  context.tag = tags_for_user(&kernel->tags, loaded_tag(kernel, core->id));
+  context.space = kernel->tags.cores[core->id].loaded;
+  return context;
 }
 
 /* Under isolation an address space has two tags, one for each mode, and both must go. */
@@ -62,6 +61,7 @@ void mmu_swap_isolated_table(Kernel *kernel, Core *core) {
  * switch. Under isolation they cannot be, since user mode would then find them. */
 void mmu_touch_kernel_pages(Kernel *kernel, Core *core) {
   if (!kernel->memory) return;
+  memory_enter_kernel(kernel->memory, core->id);
   Tag tag = kernel_is_isolated(kernel->config) ? loaded_tag(kernel, core->id) : GLOBAL_TAG;
   Context context = {.core = core->id, .tag = tag, .space = KERNEL_SPACE};
   Time time = 0;

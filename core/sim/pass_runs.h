@@ -1,6 +1,7 @@
 /* The fast path through a pass: runs of accesses, with the same result as making each alone. */
 #pragma once
 
+#include "core/hardware/fast/memory_run.h"
 #include "core/sim/pass.h"
 #include "core/sim/pass_order.h"
 
@@ -17,6 +18,7 @@ static inline Time pass_slowest_access(const Memory *memory, const Pass *pass) {
 static inline bool pass_can_run(const Memory *memory, const Pass *pass, int64_t accesses,
                                 Time time_allowed) {
   if (pass->op->kind == OP_TRACE || pass->stale_translations) return false;
+  if (!machine_allows_runs(memory->machine)) return false;
   return accesses >= SHORTEST_RUN &&
          time_allowed > SHORTEST_RUN * pass_slowest_access(memory, pass);
 }

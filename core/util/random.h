@@ -52,3 +52,28 @@ static inline double random_exponential(uint64_t *state) {
     if (random_run_is_odd(state, draw)) return whole + fraction;
   }
 }
+
+/* e^-x for x >= 0. Maths libraries round exp differently, so this takes the first terms of its
+ * series at a small fraction of x, and squares the result back up. */
+static inline double decay_factor(double x) {
+  enum { SQUARINGS = 10 };
+  double small = x / (1 << SQUARINGS);
+  double factor = 1 / (1 + small + small * small / 2);
+  for (int i = 0; i < SQUARINGS; i++) factor *= factor;
+  return factor;
+}
+
+/* A count from Poisson's distribution, or `most` if it would be more. It adds up the chances of 0,
+ * 1, 2 and so on, until their sum passes a uniform draw. */
+static inline uint32_t random_poisson(uint64_t *state, double mean, uint32_t most) {
+  double draw = (double)(random_next(state) >> 11) * 0x1p-53;
+  double chance = decay_factor(mean);
+  double sum = chance;
+  uint32_t count = 0;
+  while (count < most && sum < draw) {
+    count++;
+    chance *= mean / count;
+    sum += chance;
+  }
+  return count;
+}

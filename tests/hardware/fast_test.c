@@ -40,6 +40,7 @@ static Machine random_machine(uint64_t *random) {
       .walk = 3333,
       .stream_walk_permille = (int)ONE_OF(random, PERMILLE, 123),
       .pair_prefetch = one_in(random, 6),
+      .pair_permille = (int)ONE_OF(random, 500, PERMILLE),
       .task_lines = (int)ONE_OF(random, 0, 9),
   };
   if (machine.page_shift > machine.line_shift && one_in(random, 5)) machine.sample_shift = 2;
@@ -188,8 +189,8 @@ TEST(the_snoop_filter_changes_no_result) {
       bool write = one_in(&random, 3);
       LineSource a = memory_fetch(&filtered, core, space, line, false, write);
       LineSource b = memory_fetch(&unfiltered, core, space, line, false, write);
-      assert_int_equal(a.transferred, b.transferred);
-      transfers += a.transferred;
+      assert_int_equal(a.transfer, b.transfer);
+      if (a.transfer != NO_TRANSFER) transfers++;
     }
     for (int core = 0; core < CORES; core++) assert_same_core(&filtered, &unfiltered, core);
     arena_free(&arena);

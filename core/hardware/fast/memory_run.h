@@ -11,6 +11,13 @@
 #include "core/hardware/fast/tlb_run.h"
 #include "core/hardware/memory.h"
 
+/* Whether that holds for a machine. With any of these refinements, an access depends on the time,
+ * or on how the one before it fared, or its sets are not where the fast paths look. */
+static inline bool machine_allows_runs(const Machine *machine) {
+  return machine->turnover == 0 && !machine->cached_walks && machine->l1_prefetch_pages == 0 &&
+         !machine->tlbs[L1].hashed && !machine->tlbs[L2].hashed;
+}
+
 /* What all of a Runner's accesses have in common. */
 typedef struct {
   VirtualPage first_page; /* Of the region that they fall in. */

@@ -1,5 +1,7 @@
 #include "core/hardware/fast/repeats.h"
 
+#include "core/hardware/fast/memory_run.h"
+
 static int list_cache_counters(Cache *cache, uint64_t **counters) {
   counters[0] = &cache->hits;
   counters[1] = &cache->misses;
@@ -23,10 +25,10 @@ int memory_counters(Memory *memory, int core, uint64_t *counters[MAX_COUNTERS]) 
 
 /* Given the same input each pass, an LRU level's order is fixed after one pass and its dirty bits
  * after two. From then on the level below gets the same input each pass. The argument does not hold
- * for other policies, for a victim level or with pair prefetching. */
+ * for other policies, for a victim level or with the refinements that a fit turns on. */
 int memory_passes_to_settle(const Machine *machine) {
   enum { PASSES_PER_LEVEL = 2 };
-  if (machine->pair_prefetch) return 0;
+  if (machine->pair_prefetch || !machine_allows_runs(machine)) return 0;
   for (int level = 0; level < machine->levels; level++) {
     const CacheLevel *cache = &machine->caches[level];
     if (cache->shape.policy != POLICY_LRU || cache->victim) return 0;

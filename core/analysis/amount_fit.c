@@ -1,0 +1,76 @@
+#include "core/analysis/amount_fit.h"
+
+#include "core/analysis/trial.h"
+#include <math.h>
+
+enum { MOST_ROWS = 12 };
+
+/* Both are in summed error. */
+#define ALIKE 1e-3        /* The rows cannot tell two amounts apart. */
+#define CLEARLY_WORSE 0.5 /* The search has passed the best amount. */
+
+/* NAN if it needs a solo row that was not measured. */
+static double measured_ns(const Amount *amount, const Results *calibration,
+                          const Measurement *row) {
+  if (!amount->less_solo) return row->ns.median;
+  return row->ns.median - results_median_ns(calibration, setup_alone(row->setup));
+}
+
+static double simulated_ns(const Amount *amount, const Rig *rig, Setup setup, int64_t *budget) {
+  double ns = experiment_ns(rig, setup, budget);
+  if (!amount->less_solo) return ns;
+  return ns - experiment_ns(rig, setup_alone(setup), budget);
+}
+
+static bool is_usable(const Amount *amount, const Results *calibration, const Rig *rig,
+                      const Measurement *row) {
+  if (!amount->shown_by(row->setup, &rig->machine) || !experiment_is_quick(rig, row->setup))
+    return false;
+  return row->ns.median != 0 && !isnan(measured_ns(amount, calibration, row));
+}
+
+/* Over the rows that show the figure, or an even spread of them. NAN if there are none. */
+static double error_over_rows(const Amount *amount, const Results *calibration, const Rig *rig,
+                              int64_t *budget) {
+  const Measurement **rows = NULL;
+  size_t count = 0;
+  for (size_t i = 0; i < calibration->count; i++) {
+    const Measurement *row = &calibration->measurements[i];
+    if (is_usable(amount, calibration, rig, row)) APPEND(rows, count, row);
+  }
+
+  double error = count > 0 ? 0 : NAN;
+  size_t taken = MIN(count, (size_t)MOST_ROWS);
+  for (size_t i = 0; i < taken; i++) {
+    const Measurement *row = rows[i * count / taken];
+    double difference_ns =
+        simulated_ns(amount, rig, row->setup, budget) - measured_ns(amount, calibration, row);
+    error += fabs(difference_ns) / row->ns.median;
+  }
+  free(rows);
+  return error;
+}
+
+static void set_value(AmountFit *fit, Rig *rig, double value) {
+  const Amount *amount = &amounts[fit->kind];
+  fit->value = amount->whole ? floor(value) : value;
+  amount->set(rig, fit->value);
+}
+
+bool amount_fit_step(AmountFit *fit, const Results *calibration, Rig *rig, int64_t *budget) {
+  const Amount *amount = &amounts[fit->kind];
+  set_value(fit, rig, amount->largest(rig) * fit->step / amount->steps);
+  double error = error_over_rows(amount, calibration, rig, budget);
+  if (fit->step == 0 || error < fit->best_error - ALIKE) {
+    fit->best_error = error;
+    fit->least = fit->value;
+  }
+  if (error <= fit->best_error + ALIKE) fit->most = fit->value;
+  fit->step++;
+  if (fit->step <= amount->steps && error < fit->best_error + CLEARLY_WORSE) return false;
+
+  fit->fitted = isfinite(fit->best_error);
+  double middle = (fit->least + fit->most) / 2;
+  set_value(fit, rig, fit->fitted ? middle : amount_assumed(fit->kind, calibration, rig));
+  return true;
+}

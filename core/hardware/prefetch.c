@@ -1,0 +1,32 @@
+#include "core/hardware/prefetch.h"
+
+#include "core/util/random.h"
+
+/* So many misses in a row do not keep to a few pages by chance. */
+enum { CONVINCING_STREAK = 8 };
+
+bool pair_is_among(uint64_t line, int permille) {
+  return permille == PERMILLE || (int)(scramble(line / 2) % PERMILLE) < permille;
+}
+
+/* Every miss that goes to memory fetches its partner. Of those that a cache serves, a share do. */
+bool l2_prefetches_partner(const Machine *machine, uint64_t line, int level) {
+  if (!machine->pair_prefetch || level <= L2) return false;
+  if (level == machine->levels) return true;
+  return pair_is_among(line, machine->pair_permille);
+}
+
+void l1_prefetcher_init(L1Prefetcher *prefetcher, int pages, Arena *arena) {
+  CacheShape shape = {.sets = 1, .ways = (uint32_t)pages, .policy = POLICY_LRU};
+  cache_init(&prefetcher->pages, shape, 0, arena);
+}
+
+bool l1_prefetcher_follows(L1Prefetcher *prefetcher, uint64_t page) {
+  if (cache_lookup(&prefetcher->pages, page) == NO_SLOT) {
+    cache_fill(&prefetcher->pages, page, false);
+    prefetcher->streak = 0;
+    return false;
+  }
+  if (prefetcher->streak < CONVINCING_STREAK) prefetcher->streak++;
+  return prefetcher->streak == CONVINCING_STREAK;
+}
