@@ -32,7 +32,7 @@ build/wasm/%.o: %.c | $(CJSON_SRC)/cJSON.c
 # What only the page calls is a shared library, so that the embeddable script need not carry it.
 WASM_SOURCES := $(CORE) $(filter-out wasm/format.c,$(filter wasm/%.c,$(C_FILES)))
 PAGE_ONLY := core/explain/% core/analysis/class% core/report/distributions.c \
-	wasm/class.c wasm/explain.c wasm/input.c wasm/sandbox.c
+	core/problems/export/% wasm/class.c wasm/explain.c wasm/homework.c wasm/input.c wasm/sandbox.c
 
 build/wasm/page/%.o: %.c | $(CJSON_SRC)/cJSON.c
 	@mkdir -p $(@D) && echo "emcc $<"

@@ -28,7 +28,7 @@ const TYPESCRIPT_LAYERS = [
   ["web/page"],
   ["web/index.ts", "web/sandbox"],
   ["web/course", "web/explain", "web/machine", "web/sweep"],
-  ["web/embed"],
+  ["web/embed", "web/homework"],
   ["web/figure"],
   ["web/charts", "web/views"],
   ["web/theme.ts", "web/switchlab.d.ts"],

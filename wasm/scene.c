@@ -1,15 +1,13 @@
 /* The figure's calls: a scene, its frames and timelines, and its charts. */
+#include "wasm/scene.h"
+
 #include "core/describe/describe.h"
 #include "core/formats/trace_events.h"
 #include "core/scene/curve.h"
-#include "core/scene/frame.h"
 #include "core/sim/recording.h"
 #include "core/util/data.h"
-#include "wasm/bridge.h"
 #include <math.h>
 #include <string.h>
-
-enum { BUDGET = 20000 };
 
 static void release_scene(void *scene) { scene_free(scene); }
 static void release_curve(void *curve) { curve_free(curve); }
@@ -24,8 +22,7 @@ static Time time_at(const Call *request, const char *key) {
   return (Time)(number(request, key, 2 * MAX_TIME_NS) * NS);
 }
 
-/* Named by "scene", or given as text. */
-static cJSON *source(const Call *request, Error *error) {
+cJSON *requested_source(const Call *request, Error *error) {
   const char *name = json_text(request->json, "scene", NULL);
   return name ? scene_built_in(name, error) : scene_parse(request->text, request->length, error);
 }
@@ -47,7 +44,7 @@ static void choose_views(cJSON *json, const cJSON *names) {
 
 /* "knobs" must all be the scene's. Of "attributes", those that name a knob count. */
 static Scene *open_scene(const Call *request, bool seekable, Error *error) {
-  cJSON *json = source(request, error), *settings = cJSON_CreateObject(), *knob;
+  cJSON *json = requested_source(request, error), *settings = cJSON_CreateObject(), *knob;
   const cJSON *attributes = cJSON_GetObjectItem(request->json, "attributes");
   cJSON_ArrayForEach (knob, cJSON_GetObjectItem(json, "knobs")) {
     const cJSON *value = cJSON_GetObjectItem(attributes, json_text(knob, "name", ""));
@@ -62,7 +59,7 @@ static Scene *open_scene(const Call *request, bool seekable, Error *error) {
   return scene;
 }
 
-static Scene *finished_scene(const Call *request, Position *position, Error *error) {
+Scene *finished_scene(const Call *request, Position *position, Error *error) {
   Scene *scene = handle_object(request, &scene_kind, error);
   position->step = (uint64_t)number(request, "step", 1e15);
   bool ok =
@@ -73,7 +70,7 @@ static Scene *finished_scene(const Call *request, Position *position, Error *err
 
 EXPORT(scene_names) { return data_names("scenes/"); }
 
-EXPORT(scene_source) { return source(request, error); }
+EXPORT(scene_source) { return requested_source(request, error); }
 
 EXPORT(scene_open) {
   Scene *scene = open_scene(request, true, error);
@@ -86,7 +83,7 @@ EXPORT(scene_run) {
   Scene *scene = handle_object(request, &scene_kind, error);
   if (!scene) return NULL;
   while (!scene->done) {
-    if (!scene_advance(scene, BUDGET, error)) return NULL;
+    if (!scene_advance(scene, SLICE_BUDGET, error)) return NULL;
     if (!slice_has_time()) return job_reply(false, scene_progress(scene));
   }
   cJSON *outline = scene_outline(scene, error), *reply = outline ? job_reply(true, 1) : NULL;
@@ -94,10 +91,14 @@ EXPORT(scene_run) {
   return reply;
 }
 
+/* With "blank", it is the frame for a student to fill in. */
 EXPORT(scene_frame) {
   Position position;
   Scene *scene = finished_scene(request, &position, error);
-  return scene ? scene_frame(scene, position, error) : NULL;
+  if (!scene) return NULL;
+  if (cJSON_IsTrue(cJSON_GetObjectItem(request->json, "blank")))
+    return scene_blank_frame(scene, position.grain, error);
+  return scene_frame(scene, position, error);
 }
 
 /* Up to "count" captions from "step" on, or as many as fit in one slice. */
@@ -203,7 +204,7 @@ EXPORT(curve_run) {
   Curve *curve = handle_object(request, &curve_kind, error);
   if (!curve) return NULL;
   do {
-    if (!curve_advance(curve, BUDGET, error)) return NULL;
+    if (!curve_advance(curve, SLICE_BUDGET, error)) return NULL;
   } while (!curve->done && slice_has_time());
   cJSON *reply =
       job_reply(curve->done, (double)curve->finished / MAX(cJSON_GetArraySize(curve->stops), 1));

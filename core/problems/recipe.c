@@ -15,15 +15,24 @@ static const FilePlace keep_place = {.outer = &problems_place, .key = "keep"};
 
 /* Reading */
 
-static bool fail_without_problems(Error *error) {
-  Text others = {0};
+cJSON *scenes_with_problems(void) {
+  cJSON *found = cJSON_CreateArray();
   cJSON *names = data_names("scenes/");
   const cJSON *name;
   cJSON_ArrayForEach (name, names) {
     cJSON *scene = data_load("scenes/", name->valuestring);
-    if (cJSON_HasObjectItem(scene, "problems")) text_add_joined(&others, name, ", ");
+    if (cJSON_HasObjectItem(scene, "problems"))
+      cJSON_AddItemToArray(found, cJSON_Duplicate(name, false));
     cJSON_Delete(scene);
   }
+  cJSON_Delete(names);
+  return found;
+}
+
+static bool fail_without_problems(Error *error) {
+  cJSON *names = scenes_with_problems();
+  Text others = {0};
+  text_add_joined(&others, names, ", ");
   cJSON_Delete(names);
   char *list = text_take(&others);
   error_set(error, "this scene has no problems to work by hand. These scenes do: %s", list);

@@ -20,6 +20,8 @@ typedef struct {
   const Template *keep;
 } Recipe;
 
+cJSON *scenes_with_problems(void); /* The names of the built-in ones. */
+
 /* Start from {0}. The recipe refers to the scene, which need not have been run. */
 bool recipe_read(Recipe *recipe, Scene *scene, Error *error);
 void recipe_free(Recipe *recipe);

@@ -63,7 +63,7 @@ const readSteps = (figure) =>
       const picture = window.readPicture(shadowRoot.querySelector(".picture svg"));
       steps.push({ step, picture, caption: plain(".caption").replace(/^Step \d+\. /, "") });
     }
-    shadowRoot.querySelector("switchlab-question button").click();
+    shadowRoot.querySelector("switchlab-question .row button:last-child").click();
     await shadowRoot.querySelector("switchlab-question").updateComplete;
     const question = plain("switchlab-question p").replace("Predict. ", "");
     return { steps, question, answer: plain(".answer") };

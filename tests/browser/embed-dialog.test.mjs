@@ -214,7 +214,8 @@ test("an invalid option is named, and nothing can be copied or saved until it is
 
 test("a picture and a handout hold the charts that are ticked, as the figure draws them", async () => {
   const { page } = await open("scene=quantum steps=0-1");
-  const { form, save } = await embedDialog(page);
+  const { form, save, preview } = await embedDialog(page);
+  await button(preview, "Show the chart").click();
   const titles = ["Short slices waste the CPU", "Long slices make tasks wait"];
   const titlesIn = async (tab, name) => {
     const file = String(await save(tab, name));

@@ -54,7 +54,7 @@ test("steps keeps the reader within a range", async () => {
 });
 
 test("grain, zoom and views choose what is drawn", async () => {
-  const { figure, last } = await open("scene=tlb grain=turn views=timeline zoom=2");
+  const { figure, last } = await open("scene=tlb grain=turn views=timeline zoom=2 controls=steps");
   assert.equal(last, 24);
   assert.equal(await figure.locator("[data-part=entries]").count(), 0);
   const share = await figure.evaluate(({ player: { shot } }) => {

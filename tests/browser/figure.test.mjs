@@ -47,6 +47,8 @@ const upTo = (last) => Array.from({ length: last + 1 }, (_, step) => step);
 for (const scene of ["switch", "tlb", "warmup"])
   test(`${scene} shows the command's steps, the same going back, at one height`, async () => {
     const { page, figure, last } = await open(`scene=${scene}`, "", { width: 800 });
+    await button(figure, "Reveal").click();
+    await figure.locator(".answer:not(:empty)").waitFor();
     const forward = await walk(figure, upTo(last));
     const { steps } = json(["run", scene, "--steps"]);
     assert.deepEqual(
@@ -196,6 +198,7 @@ test("a run at the extremes shows progress over the old picture, and the next kn
 
 test("a chart is marked as out of date until it has been simulated again", async () => {
   const { figure } = await open("scene=warmup slice=200us");
+  await button(figure, "Show the chart").click();
   const fresh = figure.locator('.chart[aria-busy="false"] switchlab-chart');
   const values = () => fresh.evaluate(({ spec }) => spec.series[0].points);
   const before = await values();
@@ -258,6 +261,7 @@ test("pointing at the picture names what is there, at any scale", async () => {
 test("steps as text lists every caption, and goes to the one chosen", async () => {
   const { figure } = await open("scene=switch arch=arm64");
   await button(figure, "Steps as text").click();
+  await button(figure, "Show the later steps").click();
   const lines = figure.locator("switchlab-transcript li");
   await lines.nth(5).getByRole("button").click();
   const { steps } = json(["run", "switch", "--steps", "--set", "arch=arm64"]);
@@ -268,6 +272,7 @@ test("steps as text lists every caption, and goes to the one chosen", async () =
 test("a long run's text comes a page at a time", async () => {
   const { figure } = await open("scene=warmup grain=access");
   await button(figure, "Steps as text").click();
+  await button(figure, "Show the later steps").click();
   await figure.getByRole("button", { name: "Later steps" }).click();
   await figure.locator('switchlab-transcript ol[start="200"]').waitFor();
   assert.equal(await figure.locator("switchlab-transcript li").count(), 200);
@@ -312,6 +317,7 @@ test("has no accessibility violations, light or dark, with its panels open", asy
   );
   await button(firstFigure(page), "More knobs").click();
   await button(page.locator("switchlab-figure").last(), "Steps as text").click();
+  await button(figure, "Show the later steps").click();
   await page.locator("switchlab-chart canvas").waitFor();
   assert.deepEqual(await violations(page), []);
 });

@@ -1,4 +1,5 @@
 // <switchlab-course>: the lesson that the route names, with its figure beside its words.
+import "../homework/homework.ts";
 import "./seed-field.ts";
 import { html, LitElement, nothing, type PropertyValues } from "lit";
 import { keyed } from "lit/directives/keyed.js";
@@ -47,10 +48,15 @@ function sections({ html: text, name }: Page, link: Settings) {
 
 class CourseElement extends LitElement {
   static styles = [baseStyles, courseStyles];
-  static properties = { route: { attribute: false }, link: { state: true } };
+  static properties = {
+    route: { attribute: false },
+    link: { state: true },
+    hasProblems: { state: true },
+  };
   declare route: Route;
   /** The seed and machine that the link to this lesson named, in place of the reader's own. */
   declare private link: Settings;
+  declare private hasProblems: boolean;
 
   readonly theme = new ThemeController(this);
   private shown: Page | undefined;
@@ -128,6 +134,11 @@ class CourseElement extends LitElement {
     else this.figure?.removeAttribute(name);
   }
 
+  private hearStep() {
+    this.remember();
+    this.hasProblems = Boolean(this.figure?.player.shot?.outline.has_problems);
+  }
+
   private hearKnob({ detail: { name, value } }: HTMLElementEventMap["switchlab-change"]) {
     this.remember();
     if (name !== "seed") return;
@@ -171,12 +182,21 @@ class CourseElement extends LitElement {
       </select></nav>`;
   }
 
+  /** What a page has besides its words. It goes before the first heading. */
+  private renderTool(name: string) {
+    if (name === "lab") return html`<switchlab-seed></switchlab-seed>`;
+    if (name !== "homework") return undefined;
+    const remember = ({ detail }: HTMLElementEventMap["switchlab-change"]) =>
+      replaceRoute(name, new URLSearchParams({ scene: detail.value }));
+    return html`<switchlab-homework .scene=${this.route.params.get("scene") ?? "tlb"} @switchlab-change=${remember}></switchlab-homework>`;
+  }
+
   private renderPlain({ name, html: text }: Page) {
     const start = text.indexOf("<h2>");
-    const body =
-      name === "lab"
-        ? html`${unsafeHTML(text.slice(0, start))}<switchlab-seed></switchlab-seed>${unsafeHTML(text.slice(start))}`
-        : unsafeHTML(text);
+    const tool = this.renderTool(name);
+    const body = tool
+      ? html`${unsafeHTML(text.slice(0, start))}${tool}${unsafeHTML(text.slice(start))}`
+      : unsafeHTML(text);
     return html`<article class="prose plain" tabindex="-1">${body}</article>`;
   }
 
@@ -204,10 +224,11 @@ class CourseElement extends LitElement {
     return html`<article class="lesson" tabindex="-1" @pointerover=${this.point} @pointerout=${this.point} @focusin=${this.point} @focusout=${this.point}>
       <header>${title}</header>
       <div class="prose lead">${this.renderLinkNote()}${lead}</div>
-      <switchlab-figure scene=${page.name} @switchlab-step=${this.remember} @switchlab-change=${this.hearKnob}></switchlab-figure>
+      <switchlab-figure scene=${page.name} @switchlab-step=${this.hearStep} @switchlab-change=${this.hearKnob}></switchlab-figure>
       <div class="prose rest">${rest}
         <p class="links"><a href=${routeLink("machine", { chart })}>On your machine: ${words}</a>
-          <a href=${routeLink("sandbox", { from: page.name })} @click=${openSandbox}>Edit this scene in the sandbox</a></p></div>
+          <a href=${routeLink("sandbox", { from: page.name })} @click=${openSandbox}>Edit this scene in the sandbox</a>
+          ${this.hasProblems ? html`<a href=${routeLink("homework", { scene: page.name })}>Set homework from this scene</a>` : nothing}</p></div>
       ${
         listing
           ? html`<section class="listing"><div class="row"><h2>${listing.title}</h2>

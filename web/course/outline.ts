@@ -5,6 +5,7 @@
 import lab from "../../docs/lab.md";
 import benchmark from "../../examples/pingpong.c";
 import glossary from "./glossary.md";
+import homework from "./homework.md";
 import coroutines from "./lessons/coroutines.md";
 import counters from "./lessons/counters.md";
 import kinds from "./lessons/kinds.md";
@@ -140,6 +141,7 @@ export const parts: { title: string; pages: Page[] }[] = [
     title: "More",
     pages: [
       { name: "lab", short: "Lab", html: lab },
+      { name: "homework", short: "Homework", html: homework },
       { name: "glossary", short: "Glossary", html: glossary },
       { name: "sources", short: "Sources", html: sources },
     ],

@@ -6,6 +6,7 @@ import { type Control, controlNames } from "../figure/options.ts";
 import { readBlob } from "../shared/files.ts";
 import { openEmbedDialog, type Subject } from "./dialog.ts";
 import { asText, type TextSettings } from "./element.ts";
+import { blankFile, examFile, examPictures, solutionFile } from "./exam.ts";
 import { entry, tick } from "./fields.ts";
 import { firstPictures, handoutFile, pngOf, svgFile, textFile } from "./stills.ts";
 import type { Job, Way } from "./ways.ts";
@@ -37,6 +38,19 @@ const stills: Way[] = [
     about: "Every step's picture and caption, in one HTML file laid out for printing.",
     pictures: (job) => firstPictures(shown(job)),
     files: { ".html": (job) => handoutFile(shown(job), job.onProgress) },
+  },
+  {
+    name: "Exam",
+    about:
+      "A blank figure to fill in, and its solution, in black and white. The HTML file has both, with the question and the working.",
+    pictures: (job) => examPictures(shown(job)),
+    files: {
+      "blank.svg": (job) => blankFile(shown(job)),
+      "blank.png": async (job) => pngOf(await blankFile(shown(job))),
+      "solution.svg": (job) => solutionFile(shown(job)),
+      "solution.png": async (job) => pngOf(await solutionFile(shown(job))),
+      "exam.html": (job) => examFile(shown(job)),
+    },
   },
   {
     name: "Text",

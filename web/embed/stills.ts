@@ -17,7 +17,7 @@ const MAX_TEXT_STEPS = 100_000;
 /** May throw, to stop the work. */
 export type OnProgress = (progress: number) => void;
 
-async function runOf(figure: FigureElement) {
+export async function runOf(figure: FigureElement) {
   await figure.settle();
   const { recording, shot, grain, first, last, error } = figure.player;
   if (error || !recording || !shot || !grain) throw new Error(error || "The figure has not run.");
@@ -29,11 +29,15 @@ async function runOf(figure: FigureElement) {
   const warnings = outline.warnings.map((warning) => `Warning: ${warning}`);
   const { controls, hidesAnswer } = figure.options;
   const asks = controls.has("question") && outline.question;
+  // A list of every step ends at the answer, so only an answer that is hidden is kept from it.
+  const shows = shot.shows === "blank" ? "blank" : "run";
+  const { zoom } = figure.player.wanted;
   return {
     ...{ recording, shot, first, last, grain: grain.name },
+    shotAt: (step: number) => recording.shot({ grain: grain.name, step, zoom }, shows),
     title: outline.title || "Figure",
     setting: `${[...knobs, basisOf(outline), ...warnings].join(". ")}.`,
-    question: asks ? `Predict. ${outline.question}` : "",
+    question: asks ? `Predict. ${outline.question} ${outline.given}`.trim() : "",
     answer: asks && !hidesAnswer && outline.answer ? `Answer. ${outline.answer}` : "",
   };
 }
@@ -47,6 +51,7 @@ function refusePast(limit: number, first: number, last: number) {
 
 /** The charts that the figure shows, once every point has been simulated. */
 async function chartsOf({ player }: FigureElement) {
+  if (player.shows === "blank") return [];
   await player.chartsDone;
   if (player.error) throw new Error(player.error);
   return player.charts.flatMap(({ spec }) => spec ?? []);
@@ -59,7 +64,7 @@ export async function svgFile(figure: FigureElement) {
   const drawings = [drawPicture(shot, PREVIEW_WIDTH, palette)];
   const captioned = figure.options.controls.has("caption");
   if (captioned) drawings.push(drawCaption(shot, PREVIEW_WIDTH, palette));
-  for (const spec of await chartsOf(figure))
+  for (const spec of shot.shows === "run" ? await chartsOf(figure) : [])
     drawings.push(chartDrawing(spec, PREVIEW_WIDTH, palette));
   if (captioned) drawings.push(drawBasis(shot.outline, PREVIEW_WIDTH, palette));
   return pictureFile(drawings, PREVIEW_WIDTH, palette, shot.frame.caption);
@@ -107,11 +112,9 @@ const handoutCharts = async (figure: FigureElement) =>
 
 /** The handout's first steps, and its charts. */
 export async function firstPictures(figure: FigureElement) {
-  const { recording, grain, first, last } = await runOf(figure);
+  const { shotAt, first, last } = await runOf(figure);
   const steps = [first, first + 1, first + 2, first + 3].filter((step) => step <= last);
-  const shots = await Promise.all(
-    steps.map((step) => recording.shot(grain, step, figure.player.wanted.zoom)),
-  );
+  const shots = await Promise.all(steps.map(shotAt));
   const pictures = shots.map((shot) =>
     handoutPicture(
       [drawPicture(shot, HANDOUT_WIDTH, onWhite), drawCaption(shot, HANDOUT_WIDTH, onWhite)],
@@ -122,12 +125,12 @@ export async function firstPictures(figure: FigureElement) {
 }
 
 export async function handoutFile(figure: FigureElement, onProgress: OnProgress) {
-  const { recording, grain, first, last, title, setting, question, answer } = await runOf(figure);
+  const { shotAt, first, last, title, setting, question, answer } = await runOf(figure);
   refusePast(MAX_HANDOUT_STEPS, first, last);
   let steps = "";
   for (let step = first; step <= last; step++) {
     onProgress((step - first) / (last - first + 1));
-    const shot = await recording.shot(grain, step, figure.player.wanted.zoom);
+    const shot = await shotAt(step);
     const { caption } = shot.frame;
     const picture = handoutPicture([drawPicture(shot, HANDOUT_WIDTH, onWhite)], caption);
     steps += `<figure>${picture}<figcaption><b>${step}.</b> ${escapeHtml(caption)}</figcaption></figure>\n`;

@@ -43,14 +43,16 @@ export function renderTransport(player: Player, transport: Transport) {
   const speeds = [...new Set([0.25, 0.5, 1, 2, 4, 16, 64, transport.speed])].sort((a, b) => a - b);
   const zoom = (way: "in" | "out", by: 1 | -1) =>
     button(way, `Zoom ${way}`, player.canZoom(by), () => player.zoom(by), "quiet");
+  // The number of steps may be just what the question asks for.
+  const hidesLength = shot?.shows === "past" && last === grain?.steps;
   const digits = 2 * formatValue(last).length + 2;
   return html`<div class="transport" role="group" aria-label="Steps">
     ${button("back", "Step back", step > first, () => transport.moveTo(step - 1))}
     ${button(transport.playing ? "pause" : "play", transport.playing ? "Pause" : "Play", true, () => transport.toggle())}
     ${button("forward", "Step forward", step < last, () => transport.moveTo(step + 1), "primary")}
-    <input class="scrubber" type="range" aria-label="Step" aria-valuetext="${step} of ${last}" min=${first} max=${last} .value=${live(String(step))}
+    <input class="scrubber" type="range" aria-label="Step" aria-valuetext=${hidesLength ? step : `${step} of ${last}`} min=${first} max=${last} .value=${live(String(step))}
       @input=${(event: Event) => transport.moveTo(Number(valueIn(event)))} />
-    <span class="count" .style=${`min-width:${digits}ch`}>${formatValue(step)} / ${formatValue(last)}</span>
+    <span class="count" .style=${`min-width:${digits}ch`}>${formatValue(step)} / ${hidesLength ? "?" : formatValue(last)}</span>
     <span class="extras">
       ${button("switch", "Jump to the next switch", step < last, () => player.goTo(), "quiet")}
       ${shot?.timelines ? [zoom("out", -1), zoom("in", 1)] : nothing}

@@ -14,20 +14,24 @@ import { displayAttributes, isHostAttribute } from "./attributes.ts";
 import { Clicker } from "./clicker.ts";
 import type { KnobPanel } from "./controls.ts";
 import { press } from "./keys.ts";
-import { type Options, readOptions, showsCharts } from "./options.ts";
-import { panelStyles } from "./panels.ts";
-import { Player, type Source } from "./player.ts";
+import { type Options, readOptions, showsCharts, showsWhileOpen } from "./options.ts";
+import { Player } from "./player.ts";
+import { questionStyles } from "./question.ts";
+import type { Source } from "./recording.ts";
 import { fitCaption, renderFallback, renderSheet } from "./sheet.ts";
 import { sourceOf } from "./source.ts";
 import { prefersStillness, Stage } from "./stage.ts";
 import { figureStyles } from "./styles.ts";
+import { transcriptStyles } from "./transcript.ts";
 
 const STEP_MS = 1400;
 const MOTION_MS = 550;
 const NARROWEST_PICTURE = 300;
+/** These change which steps may be shown, or how much of them. */
+const reframingAttributes = ["steps", "controls", "hide-answer"];
 
 export class FigureElement extends LitElement implements KnobPanel, SwitchlabFigure {
-  static styles = [baseStyles, figureStyles, panelStyles];
+  static styles = [baseStyles, figureStyles, questionStyles, transcriptStyles];
   static properties = {
     scenario: { attribute: false },
     highlight: { attribute: false },
@@ -136,6 +140,15 @@ export class FigureElement extends LitElement implements KnobPanel, SwitchlabFig
     emit(this, "switchlab-change", { name, value });
   }
 
+  /** Turns the knobs to a problem's. Its figures are for its own machine, not the reader's. */
+  pose(knobs: Record<string, string | number>) {
+    const needsMachine = this.hasAttribute("machine") || chosenMachine.value !== undefined;
+    const settings = { ...(needsMachine && { machine: "default" }), ...knobs };
+    this.playing = false;
+    this.player.startAfresh();
+    for (const [name, value] of Object.entries(settings)) this.turn(name, String(value));
+  }
+
   override connectedCallback() {
     super.connectedCallback();
     if (!this.hasAttribute("tabindex")) this.tabIndex = 0;
@@ -213,7 +226,7 @@ export class FigureElement extends LitElement implements KnobPanel, SwitchlabFig
     if (names.includes("speed")) this.speed = options.speed;
     if (names.includes("autoplay")) this.playing = options.autoplay && !prefersStillness();
     const moved = (["step", "grain", "zoom"] as const).filter((name) => names.includes(name));
-    if (moved.length || names.includes("steps"))
+    if (moved.length || names.some((name) => reframingAttributes.includes(name)))
       player.go(Object.fromEntries(moved.map((name) => [name, options[name]])));
     this.requestUpdate();
   }
@@ -229,6 +242,7 @@ export class FigureElement extends LitElement implements KnobPanel, SwitchlabFig
     for (const name of known?.knobs ?? []) formerKnobs.add(name);
     this.options = readOptions(this, known);
     this.player.range = this.options.range;
+    this.player.showsWhileOpen = showsWhileOpen(this.options);
   }
 
   override willUpdate(changed: Map<string, unknown>) {

@@ -1,5 +1,6 @@
 // Reads the figure's own attributes, and says what is wrong with them.
 import { viewNames } from "../views/picture.ts";
+import type { Shows } from "../views/view.ts";
 import { canNameKnob, ownAttributes } from "./attributes.ts";
 
 export const controlNames = [
@@ -112,3 +113,9 @@ export function readOptions(
 
 export const showsCharts = ({ views, controls }: Options) =>
   views?.includes("chart") ?? controls.has("charts");
+
+/** A chart among the views is the figure itself, which its author wants seen from the start. */
+export function showsWhileOpen({ hidesAnswer, controls, views }: Options): Shows {
+  if (hidesAnswer) return "blank";
+  return controls.has("question") && !views?.includes("chart") ? "past" : "run";
+}

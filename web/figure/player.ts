@@ -1,141 +1,14 @@
 // One figure's link to the core: runs its scene, and fetches the frame for whatever step is wanted.
 
-import type { ChartSpec, Frame, Outline, Timeline } from "../../build/generated/frame.ts";
-import type { FinishedCurve, FinishedScene, Progress } from "../../build/generated/job.ts";
-import { type Handle, open, wasCancelled } from "../../wasm/client.ts";
-import { isTimed } from "../views/axis.ts";
-import type { Shot } from "../views/view.ts";
-import { canNameKnob } from "./attributes.ts";
+import type { ChartSpec } from "../../build/generated/frame.ts";
+import { wasCancelled } from "../../wasm/client.ts";
+import type { Shot, Shows } from "../views/view.ts";
+import { longestRun, type Place, questionKey, Recording, type Source, sweep } from "./recording.ts";
 import { withFewerSettings } from "./source.ts";
 
-/** What to run: a built-in scene or a scenario's text, and its settings. */
-export interface Source {
-  scene?: string | undefined;
-  scenario?: string | Blob | undefined;
-  /** `seed` and `machine`. */
-  knobs: Record<string, string | object>;
-  /** Those that name one of the scene's knobs set it. */
-  attributes: Record<string, string>;
-  /** Views in place of the scene's own. */
-  views?: string[] | undefined;
-}
-
-/** Runs the scene once for each stop of a knob. `which` is `{chart: 0}` or `{plan}` (curve.h). */
-export async function sweep(
-  { scenario, ...source }: Source,
-  which: object,
-  signal: AbortSignal,
-  onProgress?: (progress: number) => void,
-) {
-  const curve = await open("curve_open", { ...source, ...which }, scenario);
-  try {
-    const options = { signal, onProgress: (reply: Progress) => onProgress?.(reply.progress) };
-    return (await curve.run<FinishedCurve>("curve_run", {}, options)).chart;
-  } finally {
-    curve.close();
-  }
-}
-
-const COLUMNS = 900;
 const NARROWEST_WINDOW_NS = 20;
 /** A step is near a click if it is within this share of the timeline's width. */
 const NEAR_SHARE = 1 / 16;
-
-const longestRun = ({ histories }: Outline) =>
-  Math.max(1, ...histories.map((history) => history.elapsed_ns));
-
-/** A scene that has been run, and can be looked at anywhere. */
-export class Recording {
-  private timelines: { key: string; value: Promise<Timeline[]> } | undefined;
-
-  private constructor(
-    private readonly handle: Handle,
-    readonly outline: Outline,
-  ) {}
-
-  static async make(
-    { scenario, ...source }: Source,
-    signal?: AbortSignal,
-    onProgress?: (progress: number) => void,
-  ) {
-    const handle = await open("scene_open", source, scenario);
-    try {
-      const options = { signal, onProgress: (reply: Progress) => onProgress?.(reply.progress) };
-      const { outline } = await handle.run<FinishedScene>("scene_run", {}, options);
-      const clash = outline.knobs.find(({ name }) => !canNameKnob(name));
-      if (clash)
-        throw new Error(`knobs: "${clash.name}" means something else in a web page. Rename it.`);
-      return new Recording(handle, outline);
-    } catch (error) {
-      handle.close();
-      throw error;
-    }
-  }
-
-  /** Each level of `zoom` halves the timeline's window, which moves a whole window at a time. */
-  async shot(grain: string, step: number, zoom = 0): Promise<Shot> {
-    const { outline } = this;
-    const frame = await this.handle.call<Frame>("scene_frame", { grain, step });
-    const state = frame.variants[outline.selected];
-    const view = state?.views.find(isTimed);
-    if (!state || !view) return { shows: "run", outline, frame };
-    const whole = longestRun(outline);
-    const span = Math.min(whole, Math.max(1, (view.window_ns || whole) / 2 ** zoom));
-    const from_ns = Math.min(Math.floor(state.cursor_ns / (0.8 * span)) * 0.8 * span, whole - span);
-    const key = `${from_ns} ${span}`;
-    if (this.timelines?.key !== key)
-      this.timelines = {
-        key,
-        value: this.handle.call("scene_timelines", {
-          from_ns,
-          to_ns: from_ns + span,
-          columns: COLUMNS,
-        }),
-      };
-    return { shows: "run", outline, frame, timelines: await this.timelines.value };
-  }
-
-  /** The step nearest to a time, in another grain if this one has none within the tolerance. */
-  nearest(grain: string, time_ns: number, tolerance_ns: number) {
-    const request = { grain, time_ns, tolerance_ns };
-    return this.handle.call<Pick<Frame, "grain" | "step">>("scene_nearest", request);
-  }
-
-  /** The next switch's step, or with `where`, the step in the grain `{to}`. */
-  locate(grain: string, step: number, where: object = {}) {
-    return this.handle.call<number>("scene_locate", { grain, step, ...where });
-  }
-
-  /** `onProgress` may throw, to stop. */
-  async captions(
-    grain: string,
-    first: number,
-    last: number,
-    onProgress?: (progress: number) => void,
-  ) {
-    const captions: string[] = [];
-    for (let step = first; step <= last; step = first + captions.length) {
-      onProgress?.(captions.length / (last - first + 1));
-      const more = await this.handle.call<string[]>("scene_captions", {
-        grain,
-        step,
-        count: last - step + 1,
-      });
-      if (!more.length) break;
-      captions.push(...more);
-    }
-    return captions;
-  }
-
-  /** The selected variant's timeline, as a file that Perfetto opens. */
-  trace() {
-    return this.handle.call<string>("scene_trace");
-  }
-
-  close() {
-    this.handle.close();
-  }
-}
 
 /** Runs the first of these that can be run. */
 async function firstToRun(sources: Source[], signal: AbortSignal) {
@@ -157,11 +30,17 @@ export class Player {
   /** Set while a run is taking longer than one slice. */
   progress: number | undefined;
   /** Where the reader wants to be. `shot` follows. */
-  readonly wanted = { grain: "", step: 0, zoom: 0 };
+  readonly wanted: Place = { grain: "", step: 0, zoom: 0 };
   range: [first: number, last: number] = [0, Infinity];
   /** A refused setting normally leaves no picture, and so no knob to correct it with. If this is set,
    * the scene is run without that setting, and shown with the error. */
   forgiving = false;
+
+  /** What may be shown until the question is closed. A blank figure stays blank. */
+  showsWhileOpen: Shows = "run";
+  /** Set once the reader has asked to see whole runs, whatever they give away. */
+  private peeking = false;
+  private closedQuestion = "";
 
   private loading = new AbortController();
   private readonly pending = new Set<Promise<unknown>>();
@@ -174,7 +53,16 @@ export class Player {
     return grains?.find(({ name }) => name === this.wanted.grain) ?? grains?.[0];
   }
 
+  get shows(): Shows {
+    const outline = (this.recording ?? this.shot)?.outline;
+    if (!outline?.question) return "run";
+    if (this.showsWhileOpen === "blank") return "blank";
+    const isClosed = this.peeking || this.closedQuestion === questionKey(outline);
+    return isClosed ? "run" : this.showsWhileOpen;
+  }
+
   get last() {
+    if (this.shows === "blank") return 0;
     return Math.min(this.range[1], this.grain?.steps ?? Infinity);
   }
 
@@ -231,9 +119,26 @@ export class Player {
     });
   }
 
-  go(wanted: Partial<Player["wanted"]>) {
+  go(wanted: Partial<Place>) {
     Object.assign(this.wanted, wanted);
     if (!this.following) this.track(() => this.follow());
+  }
+
+  closeQuestion() {
+    const outline = (this.recording ?? this.shot)?.outline;
+    if (outline) this.closedQuestion = questionKey(outline);
+    this.go({});
+  }
+
+  peek() {
+    this.peeking = true;
+    this.go({});
+  }
+
+  /** Goes back to the start, for a question that the reader has not seen. */
+  startAfresh() {
+    this.peeking = false;
+    this.go({ step: 0, zoom: 0 });
   }
 
   /** To the next switch, or as Recording.locate's `where` says. */
@@ -298,12 +203,19 @@ export class Player {
     try {
       for (let shown: unknown[] = []; ; ) {
         const { recording, grain, step } = this;
-        const place = [recording, grain, step, this.wanted.zoom];
-        if (!recording || !grain || place.every((part, index) => part === shown[index])) return;
-        shown = place;
-        const shot = await recording.shot(grain.name, step, this.wanted.zoom).catch((error) => {
-          if (recording === this.recording) throw error;
-        });
+        if (!recording || !grain) return;
+        // Whoever has come to the end has seen the answer.
+        if (step === grain.steps) this.closedQuestion = questionKey(recording.outline);
+        const { shows } = this;
+        const { zoom } = this.wanted;
+        const wanted = [recording, grain, step, zoom, shows];
+        if (wanted.every((part, index) => part === shown[index])) return;
+        shown = wanted;
+        const shot = await recording
+          .shot({ grain: grain.name, step, zoom }, shows)
+          .catch((error) => {
+            if (recording === this.recording) throw error;
+          });
         if (!shot || recording !== this.recording) continue;
         this.shot = shot;
         this.changed();

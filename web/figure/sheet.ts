@@ -47,8 +47,13 @@ function renderKnobs(figure: FigureElement, outline: Outline, folded: boolean) {
   return html`<div class="knobs ${folded ? "folded" : "main"}">${knobs.map((knob) => renderKnob(knob, figure))}</div>`;
 }
 
-function renderFooter(figure: FigureElement, outline: Outline) {
+const renderPeek = ({ player }: FigureElement, label: string) =>
+  html`<div class="peek"><button @click=${() => player.peek()}>${label}</button>
+    <span class="muted">This gives the answer away.</span></div>`;
+
+function renderFooter(figure: FigureElement, { outline, shows }: Shot) {
   const { player, opened, options } = figure;
+  const listsSteps = options.controls.has("text") && shows !== "blank";
   const opener = (panel: "knobs" | "text", label: string) => {
     const toggle = () => {
       figure.opened = opened === panel ? undefined : panel;
@@ -61,45 +66,67 @@ function renderFooter(figure: FigureElement, outline: Outline) {
     event.stopPropagation();
     figure.moveTo(event.detail);
   };
-  return html`<div class="footer">${opener("knobs", "More knobs")}${opener("text", "Steps as text")}
+  return html`<div class="footer">${opener("knobs", "More knobs")}${listsSteps ? opener("text", "Steps as text") : nothing}
       ${options.controls.has("embed") ? html`<button class="quiet" part="embed" aria-haspopup="dialog" @click=${() => figure.embed()}>Embed</button>` : nothing}
       <span class="basis">${basisOf(outline)}</span></div>
     ${opened === "knobs" ? renderKnobs(figure, outline, true) : nothing}
     ${
-      opened === "text" && options.controls.has("text")
+      opened === "text" && listsSteps
         ? html`<switchlab-transcript .recording=${player.recording} .grain=${player.grain?.name} .step=${player.step}
-            .first=${player.first} .last=${player.last} @switchlab-go=${go}></switchlab-transcript>`
+            .first=${player.first} .last=${shows === "run" ? player.last : player.step} @switchlab-go=${go}></switchlab-transcript>
+            ${shows === "run" ? nothing : renderPeek(figure, "Show the later steps")}`
         : nothing
     }`;
 }
 
-const renderCharts = ({ player }: FigureElement) =>
-  player.charts.map(
-    ({ spec, progress }) => html`<div class="chart" aria-busy=${progress !== undefined}>
+/** A chart that is withheld keeps its place, so that the figure's height does not change. */
+function renderCharts(figure: FigureElement, { shows }: Shot) {
+  if (!showsCharts(figure.options) || shows === "blank") return nothing;
+  const isWithheld = shows === "past";
+  const renderProgress = (progress: number | undefined) =>
+    progress === undefined
+      ? nothing
+      : html`<label>Simulating each point <progress value=${progress}></progress></label>`;
+  return figure.player.charts.map(
+    ({
+      spec,
+      progress,
+    }) => html`<div class="chart ${isWithheld ? "withheld" : ""}" aria-busy=${progress !== undefined}>
       ${spec ? html`<p>${spec.title}</p><switchlab-chart .spec=${spec}></switchlab-chart>` : nothing}
-      ${progress === undefined ? nothing : html`<label>Simulating each point <progress value=${progress}></progress></label>`}</div>`,
+      ${isWithheld ? renderPeek(figure, "Show the chart") : renderProgress(progress)}</div>`,
   );
+}
+
+function renderQuestion(figure: FigureElement, { outline }: Shot) {
+  const { controls, hidesAnswer, locked } = figure.options;
+  if (!controls.has("question") || !outline.question) return nothing;
+  return html`<switchlab-question .figure=${figure} .outline=${outline} .hidesAnswer=${hidesAnswer}
+    .offersAnother=${outline.has_problems && locked.length === 0}></switchlab-question>`;
+}
+
+/** The unseen text that keeps room for the longest caption, which is often the last. Until the run
+ * may be shown, only its shape is kept. */
+function captionRoom({ frame, outline, shows }: Shot) {
+  if (shows === "blank") return frame.caption;
+  const longest = outline.grains.find(({ name }) => name === frame.grain)?.longest_caption;
+  return shows === "run" ? longest : longest?.replace(/\d/g, "0");
+}
 
 // Styles are set as properties, since a strict content security policy refuses them as attributes.
-export function renderSheet(figure: FigureElement, { frame, outline }: Shot, picture: unknown) {
-  const { controls, scale, hidesAnswer } = figure.options;
-  const longest = outline.grains.find(({ name }) => name === frame.grain)?.longest_caption;
+export function renderSheet(figure: FigureElement, shot: Shot, picture: unknown) {
+  const { frame, outline, shows } = shot;
+  const { controls, scale } = figure.options;
   return html`<div class="sheet" .style=${`zoom:${scale}`}>
     <figure>
       ${picture}
       <figcaption class=${controls.has("caption") ? "" : "visually-hidden"}>
-        <div class="room" aria-hidden="true">${unbroken(longest)}</div>
+        <div class="room" aria-hidden="true">${unbroken(captionRoom(shot))}</div>
         <div class="caption" aria-live=${figure.playing ? "off" : "polite"} aria-atomic="true"><span class="visually-hidden">Step ${frame.step}. </span>${unbroken(frame.caption)}</div>
       </figcaption>
     </figure>
-    ${controls.has("steps") ? renderTransport(figure.player, figure) : nothing}
-    ${renderKnobs(figure, outline, false)}${renderMessages(figure)}${renderWarnings(outline)}${renderFooter(figure, outline)}
-    ${
-      controls.has("question") && outline.question
-        ? html`<switchlab-question .question=${outline.question} .answer=${hidesAnswer ? "" : outline.answer}></switchlab-question>`
-        : nothing
-    }
-    ${showsCharts(figure.options) ? renderCharts(figure) : nothing}</div>`;
+    ${controls.has("steps") && shows !== "blank" ? renderTransport(figure.player, figure) : nothing}
+    ${renderKnobs(figure, outline, false)}${renderMessages(figure)}${renderWarnings(outline)}${renderFooter(figure, shot)}
+    ${renderQuestion(figure, shot)}${renderCharts(figure, shot)}</div>`;
 }
 
 /** Room is kept for the longest of a run's first captions. A later, longer one is set smaller. */

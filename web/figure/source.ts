@@ -2,7 +2,7 @@
 import { chosenMachine } from "../shared/machine.ts";
 import { canNameKnob } from "./attributes.ts";
 import type { FigureElement } from "./figure.ts";
-import type { Source } from "./player.ts";
+import type { Source } from "./recording.ts";
 
 /** Kept so that turning a knob does not fetch the file again. */
 const fetched = new WeakMap<Element, { url: string; file: Promise<Blob> }>();

@@ -62,7 +62,10 @@ export const figureStyles = css`
   .footer button.quiet[aria-expanded="true"] { color: var(--ink); font-weight: 600; }
   .basis { margin-left: auto; padding-left: 8px; color: var(--muted); font-size: var(--tiny); }
   .folded { padding: 6px 0; }
+  .peek { display: flex; flex-wrap: wrap; align-items: center; gap: 4px 12px; margin: 14px 0 0; font-size: var(--small); }
   .chart { position: relative; min-height: 290px; margin-top: 14px; --chart-height: 220px; }
+  .withheld switchlab-chart { visibility: hidden; }
+  .withheld .peek { position: absolute; inset: 28px 0 8px; flex-direction: column; justify-content: center; margin: 0; border: 1px dashed var(--rule); border-radius: 8px; }
   .chart p { margin: 0; font: 600 var(--small) / 1.6 var(--sans); }
   /* Both wait a moment, so that a quick chart does not flicker. */
   .chart[aria-busy="true"] switchlab-chart { opacity: 0.25; transition: opacity 150ms 200ms; }
@@ -87,7 +90,7 @@ export const figureStyles = css`
     .choice label { padding-inline: 8px; }
   }
   @media print {
-    .transport, .footer button, switchlab-question .row { display: none !important; }
+    .transport, .footer button, .peek, switchlab-question .row { display: none !important; }
     .waiting { min-height: 0; }
     .undrawn { display: block; }
     figure { break-inside: avoid; }

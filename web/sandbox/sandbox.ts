@@ -1,4 +1,5 @@
 // <switchlab-sandbox>: a scenario's text beside its figure, and a second pair to compare it with.
+import "../homework/homework.ts";
 import { html, LitElement, nothing, type PropertyValues } from "lit";
 import { unsafeHTML } from "lit/directives/unsafe-html.js";
 import { call } from "../../wasm/client.ts";
@@ -28,11 +29,13 @@ class SandboxElement extends LitElement {
   static styles = [baseStyles, sandboxStyles];
   static properties = {
     route: { attribute: false },
+    setsHomework: { state: true },
     bench: { state: true },
     scenes: { state: true },
     problems: { state: true },
   };
   declare route: Route;
+  declare private setsHomework: boolean;
   declare private bench: Workbench;
   declare private scenes: string[] | undefined;
   declare private problems: string[];
@@ -205,6 +208,16 @@ class SandboxElement extends LitElement {
     </div>`;
   }
 
+  /** A set is drawn afresh at every edit, so not until it is asked for. */
+  private renderHomework({ outline, working }: Pane) {
+    if (!working || !outline?.has_problems) return nothing;
+    const toggle = (event: Event) => {
+      this.setsHomework = (event.target as HTMLDetailsElement).open;
+    };
+    return html`<details class="homework" ?open=${this.setsHomework} @toggle=${toggle}><summary>Set homework</summary>
+      ${this.setsHomework ? html`<switchlab-homework .scenario=${working}></switchlab-homework>` : nothing}</details>`;
+  }
+
   override render() {
     const { bench } = this;
     const problems = this.problems.map((text) => html`<p class="error" role="alert">${text}</p>`);
@@ -217,6 +230,7 @@ class SandboxElement extends LitElement {
         <div class="figures">
           ${bench.panes.map((pane, index) => this.renderFigure(pane, index))}
           ${renderSweeper(bench.shown, bench.layout.sweep, (sweep) => bench.arrange({ sweep }))}
+          ${this.renderHomework(bench.pane)}
         </div>
       </div>`;
   }

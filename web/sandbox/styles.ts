@@ -31,6 +31,8 @@ export const sandboxStyles = css`
   .pair .figures { grid-template-columns: repeat(2, minmax(0, 1fr)); }
   .figures h2 { font-size: var(--lead); }
   .empty { padding: 80px 20px; border: 1px dashed var(--faint); border-radius: 6px; text-align: center; }
+  .homework { grid-column: 1 / -1; font-size: var(--small); }
+  .homework switchlab-homework { margin-top: 10px; }
   .sweeper { grid-column: 1 / -1; padding-top: 14px; border-top: 1px solid var(--rule); }
   @media (max-width: 860px) {
     .bench, .pair .figures { grid-template-columns: minmax(0, 1fr); }

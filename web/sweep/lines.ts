@@ -1,6 +1,6 @@
 // Sweeps a knob of one or two scenarios, and lays their lines on one chart.
 import type { Axis, ChartSpec, Series } from "../../build/generated/frame.ts";
-import { sweep } from "../figure/player.ts";
+import { sweep } from "../figure/recording.ts";
 import type { Measure } from "./measures.ts";
 
 export const scenarioNames = ["First", "Second"];

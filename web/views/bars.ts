@@ -5,10 +5,11 @@ import { count, isNarrow, part, rect, text, textWidth } from "./shapes.ts";
 import type { Canvas, Drawing, Marks, Tip, View } from "./view.ts";
 
 const ROW = 24;
+const BLANK_WIDTH = 120;
 
 /** `rows` has a list for each variant. */
 export function drawBars(
-  { width, palette, variants }: Canvas,
+  { width, palette, shows, variants }: Canvas,
   rows: Bar[][],
   name: string,
 ): Drawing {
@@ -16,6 +17,8 @@ export function drawBars(
   const widest = (words: string[]) => Math.max(0, ...words.map((word) => textWidth(word))) + 12;
   const tips: Tip[] = [];
   const bar = (variant: number, row: number, x: number, y: number, w: number): Marks => {
+    const toFillIn = { x, y: y + 2, w: Math.min(w - 8, BLANK_WIDTH), h: ROW - 4 };
+    if (shows === "blank") return rect(toFillIn, "none", { radius: 2, stroke: palette.faint });
     const { value = 0, text: words, colour, tip } = rows[variant]?.[row] ?? {};
     const max = Math.max(...rows.flatMap((list) => [list[row]?.max ?? 0, list[row]?.value ?? 0]));
     const room = w - 76;

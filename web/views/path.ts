@@ -27,7 +27,7 @@ export const describeStep = ({ action, function: name, status, cost_ns }: PathSt
   `${stepNames[action]?.[1]}${name && ` (${name})`}: ${{ taken: time(cost_ns), skipped: "not needed this time", ahead: "still to come" }[status]}.`;
 
 /** Every variant's steps, a column each. */
-export const path: View<PathView> = ({ width, palette, variants, selected }) => {
+export const path: View<PathView> = ({ width, palette, shows, variants, selected }) => {
   const narrow = isNarrow(width);
   const [top, row] = [42, 24];
   const rows = selected.view.now;
@@ -94,20 +94,21 @@ export const path: View<PathView> = ({ width, palette, variants, selected }) => 
         ),
       ),
       part("steps", cells),
-      part("totals", [
-        text(x + 6, bottom + 18, time(state.event.trip_ns), palette.ink, {
-          size: narrow ? sizes.tiny : sizes.small,
-          bold: true,
-        }),
-        flushes &&
-          text(
-            x + 6,
-            bottom + 40,
-            state.totals.tlb_dropped,
-            state.totals.tlb_dropped ? palette.bad : palette.muted,
-            { bold: true },
-          ),
-      ]),
+      shows !== "blank" &&
+        part("totals", [
+          text(x + 6, bottom + 18, time(state.event.trip_ns), palette.ink, {
+            size: narrow ? sizes.tiny : sizes.small,
+            bold: true,
+          }),
+          flushes &&
+            text(
+              x + 6,
+              bottom + 40,
+              state.totals.tlb_dropped,
+              state.totals.tlb_dropped ? palette.bad : palette.muted,
+              { bold: true },
+            ),
+        ]),
     ];
   });
   return {

@@ -1,41 +1,8 @@
-// What lies under the knobs: the question, and every step as text.
+// Every step as text, under the knobs.
 import { css, html, LitElement, nothing } from "lit";
 import { formatValue } from "../../wasm/format.ts";
 import { define, emit } from "../shared/define.ts";
-import { unbroken } from "../shared/units.ts";
-import type { Recording } from "./player.ts";
-
-/** Asks for a prediction before it shows the answer, and again whenever the question changes. */
-class QuestionElement extends LitElement {
-  static properties = { question: {}, answer: {}, revealed: { state: true } };
-  declare question: string;
-  /** Empty if the page's author hides it. */
-  declare answer: string;
-  declare private revealed: string;
-
-  // Styled by the figure, whose shadow root this is in.
-  override createRenderRoot() {
-    return this;
-  }
-
-  override render() {
-    const key = this.question + this.answer;
-    const reveal = () => {
-      this.revealed = key;
-    };
-    // Not a form, which a sandboxed frame would refuse to submit.
-    return html`<p><b>Predict.</b> ${unbroken(this.question)}</p>
-      ${
-        this.answer
-          ? html`<div class="row">
-              <input type="text" aria-label="Your prediction" placeholder="Your prediction" autocomplete="off"
-                @keydown=${({ key }: KeyboardEvent) => key === "Enter" && reveal()} />
-              <button @click=${reveal}>Reveal</button></div>
-            <p class="answer" role="status">${this.revealed === key ? unbroken(this.answer) : nothing}</p>`
-          : nothing
-      }`;
-  }
-}
+import type { Recording } from "./recording.ts";
 
 const PAGE = 200;
 
@@ -84,19 +51,11 @@ class TranscriptElement extends LitElement {
   }
 }
 
-export const panelStyles = css`
-  switchlab-question { display: block; margin-top: 14px; padding: 12px 16px; border-radius: 8px; background: var(--panel); font-size: var(--small); }
-  switchlab-question p { overflow-wrap: anywhere; margin: 0; }
-  switchlab-question b { color: var(--accent); }
-  switchlab-question .row { margin-top: 8px; flex-wrap: nowrap; }
-  switchlab-question input { min-width: 0; }
-  switchlab-question button { flex: none; }
-  switchlab-question .answer:not(:empty) { margin-top: 10px; font-weight: 500; }
+export const transcriptStyles = css`
   switchlab-transcript { display: block; max-height: 320px; overflow: auto; font-size: var(--small); }
   switchlab-transcript ol { margin: 6px 0; padding-left: 4.5em; color: var(--muted); }
   switchlab-transcript button.quiet { min-height: 26px; padding-block: 1px; color: var(--ink); text-align: start; vertical-align: top; }
   switchlab-transcript button.quiet[aria-current="true"] { background: var(--panel); font-weight: 600; }
 `;
 
-define("switchlab-question", QuestionElement);
 define("switchlab-transcript", TranscriptElement);

@@ -1,0 +1,13 @@
+/* What the calls about a scene share. */
+#pragma once
+
+#include "core/scene/frame.h"
+#include "wasm/bridge.h"
+
+enum { SLICE_BUDGET = 20000 }; /* The work between one look at the clock and the next. */
+
+/* The JSON of the scene that is named by "scene", or given as text. */
+cJSON *requested_source(const Call *request, Error *error);
+
+/* The handle's scene, and the "grain" and "step" that the request names. */
+Scene *finished_scene(const Call *request, Position *position, Error *error);
