@@ -108,7 +108,7 @@ bool scheduling_read(const cJSON *json, Scenario *scenario, Error *error) {
   KernelConfig *config = &scenario->kernel;
   if (scenario->machine.exact_slices) {
     config->tick = 0;
-    config->sleep_wins_ties = true;
+    config->exact_slices = true;
   }
   if (!read_settings(json, config, error)) return false;
   warn_of_ignored_settings(json, scenario);

@@ -18,7 +18,7 @@ KernelConfig kernel_config_default(const Arch *arch, const SchedClass *sched_cla
       .ibpb = IBPB_CONDITIONAL,
       .sched_class = sched_class,
       .slice = 4 * MS,
-      .sleep_wins_ties = true,
+      .exact_slices = true,
       .flush = true,
       .forget = FORGET_NONE,
   };

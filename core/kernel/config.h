@@ -35,9 +35,11 @@ typedef struct {
   int instructions;   /* If set, a slice is this many arithmetic instructions instead. */
   bool wake_preempts; /* A task that wakes goes to the front of its queue. */
 
-  /* What comes first when two things happen at one instant. */
-  bool arrival_first;   /* An arrival is queued before the task whose slice ends. */
-  bool sleep_wins_ties; /* A task that is about to sleep does so before it can be interrupted. */
+  bool arrival_first; /* A task that arrives as a slice ends is queued before the one preempted. */
+
+  /* The timer comes just when the policy asks, and a task that is about to sleep at that instant
+   * does so first. Round robin and EEVDF are so exact only on an ideal machine. */
+  bool exact_slices;
 
   /* Under priority scheduling. */
   bool preemptive, inheritance;

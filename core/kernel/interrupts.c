@@ -11,6 +11,10 @@ static bool timer_is_one_shot(const KernelConfig *config) {
   return config->instructions == 0 && config->tick == 0;
 }
 
+static bool policy_sets_timer(const KernelConfig *config) {
+  return config->sched_class->next_tick && config->exact_slices && timer_is_one_shot(config);
+}
+
 static Time next_multiple(Time now, Time period) { return (now / period + 1) * period; }
 
 /* Only a tick notices that a quota has run out, so a task that has one gets ticks regardless. */
@@ -19,7 +23,7 @@ static Time tick_wanted_at(const Kernel *kernel, Core *core, Time now) {
   const SchedClass *policy = kernel->config->sched_class;
   const Task *curr = core->rq.curr;
   if (task_is_idle(curr)) return NEVER;
-  if (!policy->next_tick) return now + kernel->config->slice;
+  if (!policy_sets_timer(kernel->config)) return now + kernel->config->slice;
   Time wanted = policy->next_tick(rq_at(core, now));
   if (kernel->workload->groups[curr->spec->group].quota > 0)
     wanted = MIN(wanted, next_multiple(now, between_quota_checks));
@@ -33,10 +37,6 @@ static void start_slice(const Kernel *kernel, Core *core) {
   core->interrupts.instructions_left = kernel->config->instructions;
   if (timer_is_one_shot(kernel->config))
     core->interrupts.next_tick = tick_wanted_at(kernel, core, now);
-}
-
-static bool policy_sets_timer(const KernelConfig *config) {
-  return config->sched_class->next_tick && timer_is_one_shot(config);
 }
 
 /* The slice is lengthened by what an interrupt took, unless its end has come already. A timer that

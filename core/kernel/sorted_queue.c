@@ -8,10 +8,16 @@ static bool belongs_above(const SortedNode *a, const SortedNode *b) {
   return scramble((uint64_t)a->turn) > scramble((uint64_t)b->turn);
 }
 
-static uint32_t tickets_in(const SortedNode *tree) { return tree ? tree->tickets_beneath : 0; }
+static uint32_t tickets_in(const SortedNode *tree) { return tree ? tree->subtree_tickets : 0; }
+
+static int64_t min_vruntime_in(const SortedNode *tree) {
+  return tree ? tree->subtree_min_vruntime : INT64_MAX;
+}
 
 static void sum_up(SortedNode *node) {
-  node->tickets_beneath = tickets_in(node->left) + node->tickets + tickets_in(node->right);
+  int64_t min_beneath = MIN(min_vruntime_in(node->left), min_vruntime_in(node->right));
+  node->subtree_min_vruntime = MIN(node->vruntime, min_beneath);
+  node->subtree_tickets = tickets_in(node->left) + node->tickets + tickets_in(node->right);
 }
 
 /* Divides a tree into the nodes that go before the place, and the rest. */
@@ -121,6 +127,19 @@ SortedNode *sorted_first(const SortedQueue *queue) {
 SortedNode *sorted_first_with_key(const SortedQueue *queue, int64_t key) {
   SortedNode *place = sorted_next(queue, &(SortedNode){.key = key, .turn = INT64_MIN});
   return place && place->key == key ? place : NULL;
+}
+
+SortedNode *sorted_first_eligible(const SortedQueue *queue, int64_t most_vruntime) {
+  SortedNode *node = queue->root;
+  while (node) {
+    if (min_vruntime_in(node->left) <= most_vruntime)
+      node = node->left;
+    else if (node->vruntime <= most_vruntime)
+      return node;
+    else
+      node = node->right;
+  }
+  return NULL;
 }
 
 uint32_t sorted_tickets(const SortedQueue *queue) { return tickets_in(queue->root); }

@@ -7,13 +7,17 @@
 
 #include "core/util/basics.h"
 
-/* A task's place in one such queue. Its owner sets `task`, and `tickets` while it is not queued. */
+/* A task's place in one such queue.
+ *
+ * Each node also sums up its subtree, which lets one walk down the tree answer two more questions:
+ * who holds a lottery's winning ticket, and who is the first that EEVDF finds eligible. The owner
+ * sets `task`, and may set `tickets` and `vruntime` while the node is not queued. */
 typedef struct SortedNode {
   struct Task *task;
   int64_t key;
   int64_t turn; /* Orders equal keys. It is zero while the task is not queued. */
-  uint32_t tickets;
-  uint32_t tickets_beneath; /* Its own, and those of every node beneath it. */
+  uint32_t tickets, subtree_tickets;
+  int64_t vruntime, subtree_min_vruntime;
   struct SortedNode *left, *right;
 } SortedNode;
 
@@ -42,6 +46,7 @@ void sorted_remove(SortedQueue *queue, SortedNode *place);
 SortedNode *sorted_first(const SortedQueue *queue);
 SortedNode *sorted_first_with_key(const SortedQueue *queue, int64_t key);
 SortedNode *sorted_next(const SortedQueue *queue, const SortedNode *place);
+SortedNode *sorted_first_eligible(const SortedQueue *queue, int64_t most_vruntime);
 
 /* The tickets are numbered from 0, through the queue in order. */
 uint32_t sorted_tickets(const SortedQueue *queue);

@@ -52,12 +52,31 @@ uint64_t meter_setup_work(const Arena *arena) {
   return arena->size_bytes / BYTES_PER_ACCESS;
 }
 
-bool meter_refuse(Time now, Error *error) {
-  return fail(error,
-              "still running after %s, and may never end. The limits are %s events, %s accesses or "
-              "as much other work, and one simulated hour",
-              format_time(in_ns(now)).text, format_number(MAX_EVENTS).text,
-              format_number(MAX_ACCESSES).text);
+/* A foreground task that has been ready for most of the run, without getting a core, or NULL. */
+static const Task *find_starved_task(const Kernel *kernel) {
+  for (size_t id = 0; id < kernel->workload->task_count; id++) {
+    const Task *task = &kernel->tasks[id];
+    if (task->state != TASK_READY || task->spec->background) continue;
+    if (task->stats.ready_since < kernel->engine->now / 2) return task;
+  }
+  return NULL;
+}
+
+bool meter_refuse(const Kernel *kernel, Error *error) {
+  const Task *starved = find_starved_task(kernel);
+  Text text = {0};
+  text_add(&text,
+           "still running after %s, and may never end. The limits are %s events, %s accesses or "
+           "as much other work, and one simulated hour",
+           format_time(in_ns(kernel->engine->now)).text, format_number(MAX_EVENTS).text,
+           format_number(MAX_ACCESSES).text);
+  if (starved)
+    text_add(&text, ". %s has waited for a core since %s, under the %s scheduler",
+             starved->spec->name, format_time(in_ns(starved->stats.ready_since)).text,
+             kernel->config->sched_class->name);
+  error_set(error, "%s", text.data);
+  free(text.data);
+  return false;
 }
 
 bool scenario_count_lines(const Scenario *scenario, double *total, Error *error) {

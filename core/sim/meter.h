@@ -38,7 +38,7 @@ static inline bool meter_is_past_limit(const Meter *meter, Time now) {
          now > (Time)MAX_TIME_NS * NS;
 }
 
-bool meter_refuse(Time now, Error *error); /* Always fails, and names the limits. */
+bool meter_refuse(const Kernel *kernel, Error *error); /* Always fails, and names the limits. */
 
 /* Refuses, before anything runs, a scenario that is certain to pass a limit. */
 bool scenario_check_size(const Scenario *scenario, Error *error);

@@ -70,11 +70,17 @@ static void tell_notice(Sim *sim) {
 
 /* Starting and finishing */
 
+/* Clearing the program's part is slow, and most events leave it empty. */
+static bool user_event_has_news(const UserEvent *event) {
+  return event->mispredictions > 0 || event->stretch.spent.accesses > 0 ||
+         event->batch.accesses > 0;
+}
+
 static void begin_event(Sim *sim, Time time) {
   sim->engine.now = time;
   sim->engine.event = (Event){.task = NO_TASK, .other = NO_TASK};
   sim->kernel.event = (KernelEvent){0};
-  sim->event = (UserEvent){0};
+  if (user_event_has_news(&sim->event)) sim->event = (UserEvent){0};
 }
 
 Sim *sim_new(const Scenario *scenario, bool may_skip, Arena *arena) {
@@ -153,6 +159,7 @@ static bool run_core(Sim *sim, Core *core, Allowance allowance, Error *error) {
 
 /* A sweep makes many accesses in one event, but must not run past the goal or the next interval. */
 static Allowance allowance_for(const Sim *sim, Due due, Goal goal) {
+  if (!scenario_uses_memory(sim->scenario)) return (Allowance){0};
   uint64_t work_left = goal.work - meter_work(&sim->meter);
   Allowance allowance = {
       .horizon = due.horizon,
@@ -247,8 +254,7 @@ bool sim_advance(Sim *sim, Goal goal, Error *error) {
     if (due.time > goal.time || task_without_baselines(sim, next, due) != NO_TASK) break;
     if (!make_event(sim, next, due, goal, error)) return false;
     end_event(sim);
-    if (meter_is_past_limit(&sim->meter, sim->engine.now))
-      return meter_refuse(sim->engine.now, error);
+    if (meter_is_past_limit(&sim->meter, sim->engine.now)) return meter_refuse(&sim->kernel, error);
   }
   return true;
 }

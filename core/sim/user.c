@@ -203,7 +203,7 @@ static bool interrupt_comes_first(const Sim *sim, const Core *core, const Op *op
   case OP_REPLY:
   case OP_IO: return due < core_time(core);
   case OP_SLEEP:
-    return sim->kernel.config->sleep_wins_ties ? due < core_time(core) : due <= core_time(core);
+    return sim->kernel.config->exact_slices ? due < core_time(core) : due <= core_time(core);
   default: return due <= core_time(core);
   }
 }

@@ -237,6 +237,12 @@ test("under stride, a late arrival gets its share and no more", () => {
 
 test("on the ideal machine, EEVDF's slices end exactly", () => {
   assert.equal(turns({ scheduler: "eevdf", slice: "3 ms" }, lengths(6, 6)), "A0 B3 A6 B9");
+  // A's second slice is broken twice, and still comes to 3 ms.
+  const napper = { nice: -10, program: "repeat 3 (io 4ms, compute 1ms)" };
+  assert.match(
+    turns({ scheduler: "eevdf", slice: "3 ms" }, [...lengths(9, 9), napper]),
+    /^A0 B3 A6 C7 B8 A11 C12 A13 B14 /,
+  );
 });
 
 /* What the switch changes */

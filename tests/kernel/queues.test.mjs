@@ -90,6 +90,12 @@ test("SJF and STCF warn of a job without end, and run it last", () => {
   }
 });
 
+test("a run that starves a job until the limit says which job", () => {
+  const hog = { background: true, program: "forever (compute 100s)" };
+  const { stderr } = printed({ scheduler: "fifo" }, [hog, ...short]);
+  assert.match(stderr, /may never end.*B has waited for a core since 0 ns, under the fifo/);
+});
+
 test("settings that cannot work are refused, with the cause", () => {
   const mlfq = { scheduler: "mlfq" };
   const shared = { queues: "shared" };

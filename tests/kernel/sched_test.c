@@ -1,9 +1,7 @@
-/* The table of operations is all that a policy needs, and EEVDF's tree finds what a search would.
- */
+/* The table of operations is all that a policy needs, and the tree finds what a search would. */
 #include "tests/support/test.h"
 
 #include "core/formats/scenario_file.h"
-#include "core/kernel/sched/deadline_tree.h"
 #include "core/sim/run.h"
 
 /* A policy that the kernel has never heard of: the least nice task runs until it stops. */
@@ -49,34 +47,52 @@ TEST(a_new_policy_needs_only_its_table_of_operations) {
 
 enum { NODES = 200 };
 
-static DeadlineNode *search_all(DeadlineNode *nodes, const bool *present, VirtualTime limit) {
-  DeadlineNode *best = NULL;
-  for (DeadlineNode *node = nodes; node < nodes + NODES; node++) {
-    if (!present[node - nodes] || node->vruntime > limit) continue;
-    if (!best || node->deadline < best->deadline ||
-        (node->deadline == best->deadline && node->arrival < best->arrival))
-      best = node;
+static SortedNode *first_eligible_by_search(SortedNode *nodes, int64_t most_vruntime) {
+  SortedNode *best = NULL;
+  for (SortedNode *node = nodes; node < nodes + NODES; node++) {
+    if (!place_is_queued(node) || node->vruntime > most_vruntime) continue;
+    if (!best || place_is_before(node, best)) best = node;
   }
   return best;
 }
 
+static void change_at_random(SortedQueue *queue, SortedNode *node, uint64_t *random) {
+  int64_t key = random_below(random, 50);
+  if (!place_is_queued(node)) {
+    node->vruntime = (int64_t)random_below(random, 1000) - 500;
+    node->tickets = 1 + random_below(random, 3);
+    sorted_put_last(queue, node, key);
+    return;
+  }
+  switch (random_below(random, 4)) {
+  case 0: sorted_put_first(queue, node, key); break;
+  case 1: sorted_change_key(queue, node, key); break;
+  default: sorted_remove(queue, node);
+  }
+}
+
 TEST(the_tree_finds_the_earliest_eligible_deadline) {
-  DeadlineNode nodes[NODES];
-  bool present[NODES] = {0};
-  DeadlineNode *root = NULL;
+  SortedNode nodes[NODES] = {0};
+  SortedQueue queue = {0};
   uint64_t random = 1;
-  for (uint64_t change = 0; change < 20000; change++) {
-    uint32_t i = random_below(&random, NODES);
-    if (present[i]) {
-      root = deadline_tree_remove(root, &nodes[i]);
-    } else {
-      nodes[i] = (DeadlineNode){.deadline = random_below(&random, 50), .arrival = change};
-      nodes[i].vruntime = (VirtualTime)random_below(&random, 1000) - 500;
-      root = deadline_tree_insert(root, &nodes[i]);
-    }
-    present[i] = !present[i];
-    VirtualTime limit = (VirtualTime)random_below(&random, 600) - 520;
-    assert_ptr_equal(deadline_tree_first_eligible(root, limit), search_all(nodes, present, limit));
+  for (int change = 0; change < 20000; change++) {
+    change_at_random(&queue, &nodes[random_below(&random, NODES)], &random);
+    int64_t limit = (int64_t)random_below(&random, 600) - 520;
+    assert_ptr_equal(sorted_first_eligible(&queue, limit), first_eligible_by_search(nodes, limit));
+  }
+}
+
+TEST(every_ticket_has_one_holder_in_the_order_of_the_queue) {
+  SortedNode nodes[NODES] = {0};
+  SortedQueue queue = {0};
+  uint64_t random = 2;
+  for (int change = 0; change < 1000; change++) {
+    change_at_random(&queue, &nodes[random_below(&random, NODES)], &random);
+    uint32_t ticket = 0;
+    for (SortedNode *node = sorted_first(&queue); node; node = sorted_next(&queue, node))
+      for (uint32_t own = 0; own < node->tickets; own++, ticket++)
+        assert_ptr_equal(sorted_holder_of(&queue, ticket), node);
+    assert_int_equal(sorted_tickets(&queue), ticket);
   }
 }
 
@@ -84,6 +100,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_new_policy_needs_only_its_table_of_operations),
       cmocka_unit_test(the_tree_finds_the_earliest_eligible_deadline),
+      cmocka_unit_test(every_ticket_has_one_holder_in_the_order_of_the_queue),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

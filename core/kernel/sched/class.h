@@ -82,9 +82,11 @@ struct SchedClass {
    * lock goes to its most urgent waiter (inheritance.h). */
   void (*prio_changed)(RunQueue *rq, Task *task);
 
-  /* These two are for a reader. The first gives the waiting task that stands behind another, or the
-   * foremost if given NULL. Without it, the order is that of `waiting`. */
+  /* The waiting task that stands behind another, or the foremost if given NULL. Without this, the
+   * order is that of `waiting`. */
   Task *(*next_waiting)(const RunQueue *rq, const Task *task);
+
+  /* For a reader. */
   void (*get_standing)(const RunQueue *rq, const Task *task, Standing *standing);
 };
 

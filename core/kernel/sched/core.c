@@ -35,6 +35,12 @@ static void start_waiting(Kernel *kernel, Core *core, Task *task, Time time) {
   set_task_state(kernel, task, TASK_READY, time);
 }
 
+/* The foremost waiting task may be due to overtake a running one, as it is under ageing. */
+static bool may_hasten_tick(const Kernel *kernel, const Core *core, const Task *task) {
+  if (!policy(kernel)->next_tick || !policy(kernel)->next_waiting) return false;
+  return policy(kernel)->next_waiting(&core->rq, NULL) == task;
+}
+
 /* If the running task's slice ends at this very moment, then whichever of the two the policy hears
  * of first is queued first. */
 void enqueue_task(Kernel *kernel, Core *core, Task *task, Time time) {
@@ -44,7 +50,8 @@ void enqueue_task(Kernel *kernel, Core *core, Task *task, Time time) {
   set_task_core(task, core);
   start_waiting(kernel, core, task, time);
   if (policy(kernel)->enqueue_task) policy(kernel)->enqueue_task(rq_at(core, time), task);
-  for (Core *each = cores.first; each < cores.end; each++) hasten_timer(kernel, each, time);
+  if (may_hasten_tick(kernel, core, task))
+    for (Core *each = cores.first; each < cores.end; each++) hasten_timer(kernel, each, time);
 }
 
 void dequeue_task(Kernel *kernel, Core *core, Task *task, Time time) {

@@ -7,27 +7,30 @@
  *
  * Functions have the names of their counterparts in kernel/sched/fair.c.
  * Not modelled: groups, slices of different lengths, and a forked task's first half slice. */
-#include "core/kernel/sched/class.h"
-#include "core/kernel/sched/deadline_tree.h"
+#include "core/kernel/sched/common.h"
+
+typedef int64_t VirtualTime; /* In weighted nanoseconds. */
+typedef __int128 WeightedSum;
 
 typedef struct {
-  DeadlineNode
-      node; /* Its vruntime and deadline. It is first, so that a node leads to its entity. */
   Task *task;
+  int64_t weight;
+  VirtualTime vruntime, deadline;
   VirtualTime lag;      /* When it last left a queue. */
   bool keeps_deadline;  /* It left part-way through a slice without sleeping, and will finish it. */
   RunQueue *delayed_on; /* It is asleep, but still counted in this queue. See dequeue_task. */
 } Entity;
 
+/* The sorted queue holds all but curr, by deadline. The two sums are over those that it holds. */
 typedef struct {
   Entity *curr;       /* NULL when none is running. */
   Time exec_start;    /* curr has been charged up to here. */
   bool slice_is_safe; /* curr is within the slice that it was picked with. */
-  DeadlineNode *tree; /* All but curr, as are the two sums. */
   int64_t weight_sum;
-  VirtualTime weighted_vruntime_sum;
-  uint64_t arrivals;
+  WeightedSum weighted_vruntime_sum;
 } FairQueue;
+
+static FairQueue *fair_queue(const RunQueue *rq) { return rq->queue->policy_state; }
 
 /* Weights */
 
@@ -41,80 +44,88 @@ static const int weight_by_nice[] = {
     110,   87,    70,    56,    45,    36,    29,    23,    18,    15,    /* 10 to 19 */
 };
 
-static int64_t weight_of(const Entity *entity) {
-  return weight_by_nice[entity->task->spec->nice - MIN_NICE];
-}
-
 /* What running for a time adds to a task's virtual runtime. */
 static VirtualTime calc_delta_fair(Time time, const Entity *entity) {
-  return time / NS * NICE_0_WEIGHT / weight_of(entity);
+  return time / NS * NICE_0_WEIGHT / entity->weight;
 }
 
 /* The queue */
 
-static void add_to_tree(FairQueue *queue, Entity *entity) {
-  queue->arrivals++;
-  entity->node.arrival = queue->arrivals;
-  queue->tree = deadline_tree_insert(queue->tree, &entity->node);
-  queue->weight_sum += weight_of(entity);
-  queue->weighted_vruntime_sum += weight_of(entity) * entity->node.vruntime;
+static void add_to_tree(RunQueue *rq, Entity *entity) {
+  FairQueue *queue = fair_queue(rq);
+  entity->task->place.vruntime = entity->vruntime;
+  queue_last(rq, entity->task, entity->deadline);
+  queue->weight_sum += entity->weight;
+  queue->weighted_vruntime_sum += (WeightedSum)entity->weight * entity->vruntime;
 }
 
-static void remove_from_tree(FairQueue *queue, Entity *entity) {
-  queue->tree = deadline_tree_remove(queue->tree, &entity->node);
-  queue->weight_sum -= weight_of(entity);
-  queue->weighted_vruntime_sum -= weight_of(entity) * entity->node.vruntime;
+static void remove_from_tree(RunQueue *rq, Entity *entity) {
+  FairQueue *queue = fair_queue(rq);
+  leave_sorted(rq, entity->task);
+  queue->weight_sum -= entity->weight;
+  queue->weighted_vruntime_sum -= (WeightedSum)entity->weight * entity->vruntime;
 }
+
+static bool curr_is_alone(const FairQueue *queue) { return queue->weight_sum == 0; }
 
 static int64_t total_weight(const FairQueue *queue) {
-  return queue->weight_sum + (queue->curr ? weight_of(queue->curr) : 0);
+  return queue->weight_sum + (queue->curr ? queue->curr->weight : 0);
 }
 
 /* It is rounded down, so that a task placed at the average is eligible. */
 static VirtualTime avg_vruntime(const FairQueue *queue) {
   int64_t weight = total_weight(queue);
   if (weight == 0) return 0;
-  VirtualTime sum = queue->weighted_vruntime_sum;
-  if (queue->curr) sum += weight_of(queue->curr) * queue->curr->node.vruntime;
+  WeightedSum sum = queue->weighted_vruntime_sum;
+  if (queue->curr) sum += (WeightedSum)queue->curr->weight * queue->curr->vruntime;
   if (sum < 0) sum -= weight - 1;
-  return sum / weight;
+  return (VirtualTime)(sum / weight);
 }
 
 static bool entity_eligible(const FairQueue *queue, const Entity *entity) {
-  return entity->node.vruntime <= avg_vruntime(queue);
+  return entity->vruntime <= avg_vruntime(queue);
 }
 
 /* Running */
 
 static void start_slice(const RunQueue *rq, Entity *entity) {
-  entity->node.deadline = entity->node.vruntime + calc_delta_fair(rq->config->slice, entity);
+  entity->deadline = entity->vruntime + calc_delta_fair(rq->config->slice, entity);
 }
 
 /* Charges the running task for its time. Nothing watches a slice as it runs out: its end is
  * noticed only when a tick, a wake-up or a switch next brings the kernel here. */
 static void update_curr(RunQueue *rq) {
-  FairQueue *queue = rq->queue->policy_state;
+  FairQueue *queue = fair_queue(rq);
   Entity *curr = queue->curr;
   if (!curr || rq->clock <= queue->exec_start) return;
-  curr->node.vruntime += calc_delta_fair(rq->clock - queue->exec_start, curr);
+  curr->vruntime += calc_delta_fair(rq->clock - queue->exec_start, curr);
   queue->exec_start = rq->clock;
 
-  bool slice_is_over = curr->node.vruntime >= curr->node.deadline;
+  bool slice_is_over = curr->vruntime >= curr->deadline;
   if (slice_is_over) {
     start_slice(rq, curr);
     queue->slice_is_safe = false;
   }
-  if (!queue->tree) return;
+  if (curr_is_alone(queue)) return;
   if (slice_is_over || (!queue->slice_is_safe && !entity_eligible(queue, curr)))
     resched_curr(rq, REASON_SLICE);
 }
 
+/* With exact slices, the timer is set for the deadline, as under Linux's HRTICK option. */
+static Time next_tick(const RunQueue *rq) {
+  const FairQueue *queue = fair_queue(rq);
+  const Entity *curr = queue->curr;
+  int64_t weighted_left = (curr->deadline - curr->vruntime) * curr->weight;
+  Time left = (weighted_left + NICE_0_WEIGHT - 1) / NICE_0_WEIGHT * NS;
+  return MAX(queue->exec_start, rq->charged_until) + left;
+}
+
 /* A task that yields gives up the rest of its slice, and is charged as if it had used it. */
 static void yield_task(RunQueue *rq) {
-  FairQueue *queue = rq->queue->policy_state;
+  FairQueue *queue = fair_queue(rq);
   update_curr(rq);
-  if (!queue->tree || !entity_eligible(queue, queue->curr)) return;
-  queue->curr->node.vruntime = queue->curr->node.deadline;
+  if (curr_is_alone(queue) || !entity_eligible(queue, queue->curr)) return;
+  queue->curr->vruntime = queue->curr->deadline;
   start_slice(rq, queue->curr);
   queue->slice_is_safe = false;
 }
@@ -126,7 +137,7 @@ static void yield_task(RunQueue *rq) {
  */
 
 static void update_entity_lag(const RunQueue *rq, Entity *entity) {
-  VirtualTime lag = avg_vruntime(rq->queue->policy_state) - entity->node.vruntime;
+  VirtualTime lag = avg_vruntime(fair_queue(rq)) - entity->vruntime;
   VirtualTime limit = calc_delta_fair(MAX(2 * rq->config->slice, rq->config->tick), entity);
   entity->lag = MAX(-limit, MIN(lag, limit));
 }
@@ -134,13 +145,13 @@ static void update_entity_lag(const RunQueue *rq, Entity *entity) {
 /* A newcomer pulls the average towards itself, which would shrink its lag. So it is placed further
  * out, by just enough to make up for that. */
 static void place_entity(const RunQueue *rq, Entity *entity) {
-  const FairQueue *queue = rq->queue->policy_state;
+  const FairQueue *queue = fair_queue(rq);
   int64_t weight = total_weight(queue);
-  VirtualTime offset = weight > 0 ? entity->lag * (weight + weight_of(entity)) / weight : 0;
-  VirtualTime slice_left = entity->node.deadline - entity->node.vruntime;
-  entity->node.vruntime = avg_vruntime(queue) - offset;
+  VirtualTime offset = weight > 0 ? entity->lag + entity->lag * entity->weight / weight : 0;
+  VirtualTime slice_left = entity->deadline - entity->vruntime;
+  entity->vruntime = avg_vruntime(queue) - offset;
   if (entity->keeps_deadline)
-    entity->node.deadline = entity->node.vruntime + slice_left;
+    entity->deadline = entity->vruntime + slice_left;
   else
     start_slice(rq, entity);
 }
@@ -149,7 +160,7 @@ static void place_entity(const RunQueue *rq, Entity *entity) {
  * others catch up. That works off its debt, which it would otherwise carry through a sleep of any
  * length. Linux calls this a delayed dequeue. */
 static void dequeue_task(RunQueue *rq, Task *task) {
-  FairQueue *queue = rq->queue->policy_state;
+  FairQueue *queue = fair_queue(rq);
   Entity *entity = task->sched_entity;
   bool sleeps = task->state == TASK_BLOCKED;
   update_curr(rq);
@@ -158,11 +169,11 @@ static void dequeue_task(RunQueue *rq, Task *task) {
   if (entity == queue->curr)
     queue->curr = NULL;
   else
-    remove_from_tree(queue, entity);
+    remove_from_tree(rq, entity);
 
   if (sleeps && entity->lag < 0) {
     entity->delayed_on = rq;
-    add_to_tree(queue, entity);
+    add_to_tree(rq, entity);
   }
 }
 
@@ -172,13 +183,14 @@ static void finish_delayed_dequeue(Entity *entity) {
   update_entity_lag(rq, entity);
   entity->lag = MIN(entity->lag, 0);
   entity->delayed_on = NULL;
-  remove_from_tree(rq->queue->policy_state, entity);
+  remove_from_tree(rq, entity);
 }
 
 static void enqueue_task(RunQueue *rq, Task *task) {
-  FairQueue *queue = rq->queue->policy_state;
+  FairQueue *queue = fair_queue(rq);
   Entity *entity = task->sched_entity;
   entity->task = task;
+  entity->weight = weight_by_nice[task->spec->nice - MIN_NICE];
   update_curr(rq);
   if (entity->delayed_on == rq && !entity_eligible(queue, entity)) {
     entity->delayed_on = NULL; /* It is still in the tree, and still in debt, so it stays put. */
@@ -186,54 +198,56 @@ static void enqueue_task(RunQueue *rq, Task *task) {
   }
   if (entity->delayed_on) finish_delayed_dequeue(entity);
   place_entity(rq, entity);
-  add_to_tree(queue, entity);
+  add_to_tree(rq, entity);
 }
 
 /* Choosing */
 
 /* An eligible task is left to finish the slice that it was picked with, which saves switches. */
-static Entity *pick_eevdf(const FairQueue *queue) {
+static Entity *pick_eevdf(const RunQueue *rq) {
+  const FairQueue *queue = fair_queue(rq);
   VirtualTime average = avg_vruntime(queue);
-  Entity *best = (Entity *)deadline_tree_first_eligible(queue->tree, average);
+  const SortedNode *first = sorted_first_eligible(&rq->queue->sorted, average);
+  Entity *best = first ? first->task->sched_entity : NULL;
   Entity *curr = queue->curr;
-  if (!curr || curr->node.vruntime > average) return best;
-  if (queue->slice_is_safe || !best || curr->node.deadline < best->node.deadline) return curr;
+  if (!curr || curr->vruntime > average) return best;
+  if (queue->slice_is_safe || !best || curr->deadline < best->deadline) return curr;
   return best;
 }
 
 /* A sleeper that would be picked has worked off its debt, and can leave at last. */
 static Task *pick_next_task(RunQueue *rq) {
-  Entity *entity = pick_eevdf(rq->queue->policy_state);
+  Entity *entity = pick_eevdf(rq);
   while (entity && entity->delayed_on) {
     finish_delayed_dequeue(entity);
-    entity = pick_eevdf(rq->queue->policy_state);
+    entity = pick_eevdf(rq);
   }
   return entity ? entity->task : NULL;
 }
 
 static bool wakeup_preempt(RunQueue *rq, Task *woken) {
-  return pick_eevdf(rq->queue->policy_state) == woken->sched_entity;
+  return pick_eevdf(rq) == woken->sched_entity;
 }
 
 static void set_next_task(RunQueue *rq, Task *task) {
-  FairQueue *queue = rq->queue->policy_state;
-  remove_from_tree(queue, task->sched_entity);
+  FairQueue *queue = fair_queue(rq);
+  remove_from_tree(rq, task->sched_entity);
   queue->curr = task->sched_entity;
   queue->exec_start = rq->clock;
   if (task != rq->curr) queue->slice_is_safe = true;
 }
 
 static void put_prev_task(RunQueue *rq, Task *task) {
-  FairQueue *queue = rq->queue->policy_state;
+  FairQueue *queue = fair_queue(rq);
   update_curr(rq);
   queue->curr = NULL;
-  add_to_tree(queue, task->sched_entity);
+  add_to_tree(rq, task->sched_entity);
 }
 
 static void get_standing(const RunQueue *rq, const Task *task, Standing *standing) {
   (void)rq;
   const Entity *entity = task->sched_entity;
-  standing->deadline_ns = (double)entity->node.deadline;
+  standing->deadline_ns = (double)entity->deadline;
 }
 
 /* The base slice is 0.7 ms, and as much again for each doubling of the cores, up to eight. The
@@ -242,7 +256,7 @@ static void set_defaults(KernelConfig *config, int cores) {
   config->slice = 0;
   for (int count = 1; count <= MIN(cores, 8); count *= 2) config->slice += 700 * US;
   config->tick = 4 * MS;
-  config->sleep_wins_ties = false;
+  config->exact_slices = false;
 }
 
 const SchedClass eevdf_class = {
@@ -258,8 +272,10 @@ const SchedClass eevdf_class = {
     .put_prev_task = put_prev_task,
     .pick_next_task = pick_next_task,
     .set_next_task = set_next_task,
+    .next_tick = next_tick,
     .task_tick = update_curr,
     .yield_task = yield_task,
     .wakeup_preempt = wakeup_preempt,
+    .next_waiting = next_waiting_sorted,
     .get_standing = get_standing,
 };

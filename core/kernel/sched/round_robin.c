@@ -27,7 +27,7 @@ static bool wakeup_preempt(RunQueue *rq, Task *woken) {
 static void set_defaults(KernelConfig *config, int cores) {
   (void)cores;
   config->arrival_first = true;
-  config->sleep_wins_ties = false;
+  config->exact_slices = false;
 }
 
 const SchedClass round_robin_class = {
