@@ -41,12 +41,21 @@ static int print_scenario(const Comparison *comparison, size_t point) {
 
 static void name_unknown_rows(const Results *results) {
   enum { MOST_NAMED = 5 };
-  for (size_t i = 0, named = 0; i < results->count && named < MOST_NAMED; i++) {
+  size_t named = 0;
+  for (size_t i = 0; i < results->count && named < MOST_NAMED; i++) {
     if (results->measurements[i].setup.experiment != EXPERIMENT_UNKNOWN) continue;
     report_failure("measurement %zu is left out: this version has no experiment \"%.40s\"", i + 1,
                    json_text(results->measurements[i].row, "experiment", ""));
     named++;
   }
+}
+
+/* For output that has no place of its own to say what is missing from it. */
+static void warn_of_left_out(const Results *results) {
+  if (results->withheld_count == 0 && !results_are_disturbed(results)) return;
+  cJSON *warnings = results_warnings(results);
+  report_failure("%s", warnings->child->valuestring);
+  cJSON_Delete(warnings);
 }
 
 /* Standard input has no name. */
@@ -64,6 +73,8 @@ static int show_one(const Request *request) {
   if (!comparison) return report_failure("%s", error.message);
   Output output = request->output;
   if (output != SAMPLES) name_unknown_rows(comparison_results(comparison));
+  if (output != TEXT && output != ALL && output != JSON)
+    warn_of_left_out(comparison_results(comparison));
   bool needs_predictions = output != MACHINE && output != SCENARIO;
   while (output != SAMPLES && (needs_predictions || !comparison_machine(comparison)))
     if (comparison_advance(comparison, COMPARISON_SLICE)) break;
@@ -155,7 +166,7 @@ const Command compare_command = {
     "For one file:\n"
     "  --all             list every point, measured and simulated\n"
     "  --points          the same, as CSV\n"
-    "  --samples         every raw sample, as CSV\n"
+    "  --samples         every clean sample, as CSV\n"
     "  --machine         the fitted machine, as JSON for a scenario\n"
     "  --scenario POINT  the scenario that predicts a point, for `switchlab run`\n",
     run};

@@ -141,6 +141,8 @@ int files_name_problems(const Files *files, const cJSON *class) {
   const cJSON *submissions = cJSON_GetObjectItem(class, "submissions");
   cJSON_ArrayForEach (file, submissions) {
     if (*json_text(file, "problem", "")) status = name_problem(file);
+    if (*json_text(file, "disturbance", "") && cJSON_GetArraySize(submissions) > 1)
+      report_failure("%s: %s", json_text(file, "path", ""), json_text(file, "disturbance", ""));
     if (strcmp(json_text(file, "status", ""), "duplicate") == 0)
       report_failure("%s: has the same samples as %s, and is counted once",
                      json_text(file, "path", ""), json_text(file, "same_samples_as", ""));

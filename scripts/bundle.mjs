@@ -27,7 +27,8 @@ const define = {
   PACKED_WASM: JSON.stringify(readFileSync("build/core.wasm.gz", "base64")),
   PACKED_PAGE_WASM: JSON.stringify(readFileSync("build/page.wasm.gz", "base64")),
   FORMAT_WASM: JSON.stringify(readFileSync("build/format.wasm", "hex")),
-  SAMPLE_RESULTS: JSON.stringify(readFileSync("samples/sample.json", "utf8")),
+  ZEN5_RESULTS: JSON.stringify(readFileSync("samples/sample.json", "utf8")),
+  ZEN3_RESULTS: JSON.stringify(readFileSync("samples/zen3.json", "utf8")),
   WORKER_SOURCE: JSON.stringify(await bundle("wasm/worker.ts")),
 };
 

@@ -46,7 +46,14 @@ static void add_short_text(cJSON *row, const char *key, const char *text) {
 static uint64_t digest_of(const Results *results) {
   uint64_t digest = 0;
   for (size_t i = 0; i < results->count; i++) digest += scramble(results->measurements[i].digest);
+  for (size_t i = 0; i < results->withheld_count; i++)
+    digest += scramble(results->withheld[i].digest);
   return digest;
+}
+
+static const char *status_of(const Results *results, bool rejected) {
+  if (rejected) return "rejected";
+  return results_are_disturbed(results) ? "disturbed" : "ok";
 }
 
 /* The problem is "" for a file that was read. */
@@ -55,7 +62,7 @@ static Submission submission_of(const char *path, const char *problem, const Res
   cJSON *row = cJSON_CreateObject();
   Submission submission = {.row = row, .digest = digest_of(results), .rejected = rejected};
   submission.path = cJSON_AddStringToObject(row, "path", path)->valuestring;
-  cJSON_AddStringToObject(row, "status", rejected ? "rejected" : "ok");
+  cJSON_AddStringToObject(row, "status", status_of(results, rejected));
   cJSON_AddStringToObject(row, "problem", problem);
   cJSON_AddStringToObject(row, "same_samples_as", "");
   add_short_text(row, "label", results_label(results));
@@ -66,6 +73,9 @@ static Submission submission_of(const char *path, const char *problem, const Res
   add_headlines(row, results);
   add_skipped(row, results);
   json_add_finite(row, "noise", headline_round(results_noise(results)));
+  char *disturbance = results_disturbance(results);
+  cJSON_AddStringToObject(row, "disturbance", disturbance);
+  free(disturbance);
   return submission;
 }
 

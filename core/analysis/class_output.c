@@ -42,8 +42,9 @@ static const Group groups[] = {
     {"arch", "other"},
 };
 
+/* A disturbed file counts too, for the figures that it still has. */
 static bool is_member(const cJSON *row, Group group) {
-  if (strcmp(json_text(row, "status", ""), "ok") != 0) return false;
+  if (find_word(WORDS("ok", "disturbed"), json_text(row, "status", "")) < 0) return false;
   if (strcmp(group.by, "all") == 0) return true;
   const char *name = json_text(row, group.by, "");
   if (strcmp(group.by, "arch") == 0 && find_word(WORDS("x86-64", "arm64"), name) < 0)
@@ -140,6 +141,7 @@ static void csv_submission(Text *csv, const cJSON *row) {
   for (int i = 0; i < HEADLINES; i++) csv_number(csv, json_value(figures, headlines[i].name));
   csv_names(csv, cJSON_GetObjectItem(row, "skipped"));
   csv_value(csv, cJSON_GetObjectItem(row, "noise"));
+  csv_value(csv, cJSON_GetObjectItem(row, "disturbance"));
   csv_end_row(csv);
 }
 
@@ -147,7 +149,7 @@ char *class_csv(const Class *class) {
   Text csv = {0};
   csv_words(&csv, text_columns);
   for (int i = 0; i < HEADLINES; i++) csv_text(&csv, headlines[i].name);
-  csv_words(&csv, WORDS("skipped", "noise"));
+  csv_words(&csv, WORDS("skipped", "noise", "disturbance"));
   csv_end_row(&csv);
   for (size_t i = 0; i < class->count; i++) {
     cJSON *row = row_of(class, &class->submissions[i]);

@@ -25,11 +25,14 @@ static void add_point(cJSON *points, const Point *point) {
   json_add_finite(json, "q1_ns", measurement->ns.q1);
   json_add_finite(json, "q3_ns", measurement->ns.q3);
   json_add_finite(json, "samples", (double)measurement->ns.count);
+  json_add_finite(json, "disturbed_samples", (double)measurement->disturbed_samples);
   cJSON_AddBoolToObject(json, "noisy", point->noisy);
   json_add_finite(json, "accesses", point->accesses);
   json_add_finite(json, "predicted_ns", point->predicted_ns);
   json_add_finite(json, "low_ns", point->low_ns);
   json_add_finite(json, "high_ns", point->high_ns);
+  json_add_finite(json, "band_low_ns", point->band_low_ns);
+  json_add_finite(json, "band_high_ns", point->band_high_ns);
   json_add_finite(json, "error", point->error);
   if (point->reason) cJSON_AddStringToObject(json, "skipped", point->reason);
 }
@@ -41,6 +44,8 @@ static void add_score(cJSON *scores, Score score) {
   json_add_finite(json, "count", (double)score.errors.count);
   json_add_finite(json, "median", scored ? score.errors.median : NAN);
   json_add_finite(json, "p90", scored ? score.errors.p90 : NAN);
+  json_add_finite(json, "banded", (double)score.banded);
+  json_add_finite(json, "inside", (double)score.inside);
 }
 
 static void add_handoff(cJSON *handoffs, const char *peer, Handoff handoff) {
@@ -52,17 +57,39 @@ static void add_handoff(cJSON *handoffs, const char *peer, Handoff handoff) {
   cJSON_AddBoolToObject(json, "below_noise", handoff.below_noise);
 }
 
+static void add_handoffs(cJSON *json, const Results *results) {
+  Handoff thread = results_handoff(results, PEER_THREAD);
+  Handoff process = results_handoff(results, PEER_PROCESS);
+  if (isnan(thread.median_ns) && isnan(process.median_ns)) {
+    cJSON_AddNullToObject(json, "handoff");
+    return;
+  }
+  cJSON *handoffs = cJSON_AddObjectToObject(json, "handoff");
+  add_handoff(handoffs, "thread", thread);
+  add_handoff(handoffs, "process", process);
+}
+
+static void add_withheld(cJSON *json, const Results *results) {
+  cJSON *list = cJSON_AddArrayToObject(json, "withheld");
+  for (size_t i = 0; i < results->withheld_count; i++) {
+    const Withheld *withheld = &results->withheld[i];
+    cJSON *entry = json_append_object(list);
+    cJSON_AddStringToObject(entry, "experiment", json_text(withheld->row, "experiment", ""));
+    add_copy(entry, "params", cJSON_GetObjectItem(withheld->row, "params"));
+    cJSON_AddStringToObject(entry, "reason", withheld->reason);
+  }
+}
+
 cJSON *comparison_json(const Comparison *comparison) {
   const Results *results = comparison_results(comparison);
   cJSON *json = cJSON_CreateObject();
   cJSON_AddStringToObject(json, "label", results_label(results));
   add_copy(json, "machine", results->machine);
   cJSON_AddBoolToObject(json, "done", comparison_progress(comparison) == 1);
+  cJSON_AddBoolToObject(json, "disturbed", results_are_disturbed(results));
+  cJSON_AddItemToObject(json, "warnings", results_warnings(results));
   json_add_finite(json, "noise", results_noise(results));
-
-  cJSON *handoffs = cJSON_AddObjectToObject(json, "handoff");
-  add_handoff(handoffs, "thread", results_handoff(results, PEER_THREAD));
-  add_handoff(handoffs, "process", results_handoff(results, PEER_PROCESS));
+  add_handoffs(json, results);
 
   cJSON *scores = cJSON_AddObjectToObject(json, "scores");
   for (ScoreKind kind = 0; kind < SCORES; kind++)
@@ -78,6 +105,7 @@ cJSON *comparison_json(const Comparison *comparison) {
   const Point *points = comparison_points(comparison, &count);
   cJSON *list = cJSON_AddArrayToObject(json, "points");
   for (size_t i = 0; i < count; i++) add_point(list, &points[i]);
+  add_withheld(json, results);
   return json;
 }
 
@@ -94,6 +122,8 @@ static void csv_point(Text *csv, size_t index, const Point *point) {
   csv_number(csv, point->high_ns);
   csv_number(csv, round(point->error * 1e4) / 1e4); /* To a hundredth of a percent. */
   csv_text(csv, point->noisy ? "true" : "false");
+  csv_number(csv, point->band_low_ns);
+  csv_number(csv, point->band_high_ns);
   csv_end_row(csv);
 }
 
@@ -102,7 +132,7 @@ char *comparison_csv(const Comparison *comparison) {
   csv_text(&csv, "point");
   csv_setup_titles(&csv);
   csv_words(&csv, WORDS("role", "measured_ns", "q1_ns", "q3_ns", "predicted_ns", "low_ns",
-                        "high_ns", "error", "noisy"));
+                        "high_ns", "error", "noisy", "band_low_ns", "band_high_ns"));
   csv_end_row(&csv);
   size_t count;
   const Point *points = comparison_points(comparison, &count);

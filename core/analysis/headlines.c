@@ -39,14 +39,22 @@ static double chased_line_ns(const Results *results, int bytes) {
 static double small_set_ns(const Results *results) { return chased_line_ns(results, 16 * KIB); }
 static double large_set_ns(const Results *results) { return chased_line_ns(results, 8 * MIB); }
 
-/* Over the rings of chased reads, the most that taking turns slows a pass. */
+static bool is_read_chase_ring(Setup setup) {
+  return setup.experiment == EXPERIMENT_RING && setup.pattern == PARAM_CHASE &&
+         setup.access == PARAM_READ;
+}
+
+/* Over the rings of chased reads, the most that taking turns slows a pass. It is not known if one
+ * of them was disturbed, since that may have been the worst. */
 static double worst_slowdown(const Results *results) {
+  for (size_t i = 0; i < results->withheld_count; i++)
+    if (results->withheld[i].disturbed && is_read_chase_ring(results->withheld[i].setup))
+      return NAN;
   double worst = NAN; /* fmax passes over a NAN, here and where a ring has no solo row. */
   for (size_t i = 0; i < results->count; i++) {
     const Measurement *row = &results->measurements[i];
     Setup setup = row->setup;
-    if (setup.experiment != EXPERIMENT_RING) continue;
-    if (setup.pattern != PARAM_CHASE || setup.access != PARAM_READ) continue;
+    if (!is_read_chase_ring(setup)) continue;
     double alone_ns = results_median_ns(results, setup_alone(setup));
     worst = fmax(worst, row->ns.median / alone_ns);
   }
@@ -61,8 +69,8 @@ const Headline headlines[] = {
     {"cross_core_round_trip_ns", "Round trip, two cores", "ns", cross_core_ns},
     {"unpinned_round_trip_ns", "Round trip, unpinned", "ns", unpinned_ns},
     {"move_ns", "Move to another core", "ns", move_ns},
-    {"line_at_16kib_ns", "Chasing 16 KiB, a line", "ns", small_set_ns},
-    {"line_at_8mib_ns", "Chasing 8 MiB, a line", "ns", large_set_ns},
+    {"line_at_16kib_ns", "Chasing 16 KiB, per line", "ns", small_set_ns},
+    {"line_at_8mib_ns", "Chasing 8 MiB, per line", "ns", large_set_ns},
     {"worst_ring_slowdown", "Worst slowdown in a ring", "×", worst_slowdown},
 };
 _Static_assert(COUNT(headlines) == HEADLINES, "HEADLINES counts the table");

@@ -63,9 +63,12 @@ static double reported_or(const cJSON *object, const char *key, double fallback)
   return value >= 1 && isfinite(value) ? value : fallback;
 }
 
-/* Whether the two CPUs that the probe used share this cache. Two threads of one core share them
- * all. Two cores share one that serves more CPUs than a core has threads. */
+/* Whether the two CPUs that the probe used share this cache. Where the file does not say, two
+ * threads of one core share them all, and two cores share one that serves more CPUs than a core has
+ * threads. */
 static bool pair_shares(const cJSON *machine, const cJSON *cache) {
+  double first_shared = json_value(machine, "shared_cache_level");
+  if (!isnan(first_shared)) return first_shared > 0 && json_value(cache, "level") >= first_shared;
   const char *pair = json_text(machine, "pair", "");
   if (strcmp(pair, "distant") == 0) return false;
   if (strcmp(pair, "smt") == 0) return true;

@@ -66,14 +66,41 @@ static bool price_results(const Results *results, Price *price) {
   return true;
 }
 
+/* A range needs both its ends. This is the reason why one of them is withheld, or NULL. */
+static const char *why_an_end_is_withheld(const Results *results) {
+  HalfTrips trips = find_half_trips(results);
+  for (size_t i = 0; i < results->withheld_count; i++) {
+    Setup setup = results->withheld[i].setup;
+    if (setup.experiment != EXPERIMENT_PINGPONG || setup.channel != CHANNEL_PIPE) continue;
+    bool has_wake_up = trips.has_two_cores || trips.has_unpinned;
+    bool end_stands = setup.placement == PLACEMENT_SAME ? trips.has_same_core : has_wake_up;
+    if (!end_stands) return results->withheld[i].reason;
+  }
+  return NULL;
+}
+
+static void explain_assumption(Price *price, const char *preset, const Results *results,
+                               const char *withheld_because) {
+  Text origin = {0};
+  text_add(&origin, "assumed, from the %s preset", preset);
+  if (withheld_because) {
+    text_add(&origin, ", since your results' round trips are withheld because ");
+    text_add_shortened(&origin, withheld_because, MAX_REASON_BYTES);
+  } else if (results) {
+    text_add(&origin, ", since your results have no pipe round trip");
+  }
+  snprintf(price->origin, sizeof price->origin, "%s", origin.data);
+  free(origin.data);
+}
+
 bool price_find(const Results *results, const char *preset, Price *price, Error *error) {
-  if (results && price_results(results, price)) return true;
+  const char *withheld_because = results ? why_an_end_is_withheld(results) : NULL;
+  if (results && !withheld_because && price_results(results, price)) return true;
   if (!preset) preset = "textbook";
   double same_ns;
   double cross_ns;
   if (!preset_hand_offs(preset, &same_ns, &cross_ns, error)) return false;
   *price = (Price){.low_ns = same_ns, .high_ns = fmax(same_ns, cross_ns)};
-  snprintf(price->origin, sizeof price->origin, "assumed, from the %s preset%s", preset,
-           results ? ", since your results have no pipe round trip" : "");
+  explain_assumption(price, preset, results, withheld_because);
   return true;
 }

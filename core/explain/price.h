@@ -10,8 +10,9 @@ typedef struct {
   double low_ns;
   double high_ns;   /* NAN if the machine had no idle core to wake. */
   bool measured;    /* Otherwise assumed. */
-  char origin[200]; /* "assumed, from the textbook preset" */
+  char origin[256]; /* "assumed, from the textbook preset" */
 } Price;
 
-/* From the results if they hold a round trip, or else from the preset. Either may be NULL. */
+/* From the results if they hold undisturbed round trips, or else from the preset. Either may be
+ * NULL. */
 bool price_find(const Results *results, const char *preset, Price *price, Error *error);

@@ -1,6 +1,7 @@
 #include "core/formats/results.h"
 
 #include "core/formats/file_kind.h"
+#include "core/formats/results_withhold.h"
 #include "core/util/random.h"
 #include <math.h>
 #include <string.h>
@@ -15,16 +16,33 @@ static const char *sample_fault(const cJSON *sample) {
   return NULL;
 }
 
-/* A hash of the samples in their order. No two runs time alike to the last digit, so rows with the
- * same digest are copies. */
-static uint64_t digest_of(const double *samples, size_t count) {
-  uint64_t digest = 0;
-  for (size_t i = 0; i < count; i++) {
+/* Adds a list's samples to a hash, in their order. No two runs time alike to the last digit, so
+ * rows with the same digest are copies. */
+static uint64_t digest_with(uint64_t digest, const cJSON *samples) {
+  const cJSON *sample;
+  cJSON_ArrayForEach (sample, samples) {
     uint64_t bits;
-    memcpy(&bits, &samples[i], sizeof bits);
+    memcpy(&bits, &sample->valuedouble, sizeof bits);
     digest = scramble(digest + 1) ^ bits;
   }
   return digest;
+}
+
+/* "disturbed_ns" holds a list of samples for each cause. */
+static uint64_t digest_of(const cJSON *row) {
+  uint64_t digest = digest_with(0, cJSON_GetObjectItem(row, "samples_ns"));
+  const cJSON *samples;
+  cJSON_ArrayForEach (samples, cJSON_GetObjectItem(row, "disturbed_ns"))
+    digest = digest_with(digest, samples);
+  return digest;
+}
+
+static size_t count_disturbed(const cJSON *row) {
+  size_t count = 0;
+  const cJSON *samples;
+  cJSON_ArrayForEach (samples, cJSON_GetObjectItem(row, "disturbed_ns"))
+    count += (size_t)cJSON_GetArraySize(samples);
+  return count;
 }
 
 static bool read_samples(const cJSON *samples, Measurement *measurement, Error *error) {
@@ -45,23 +63,52 @@ static bool read_samples(const cJSON *samples, Measurement *measurement, Error *
     count++;
   }
   measurement->ns = summarize(values, count);
-  measurement->digest = digest_of(values, count);
   free(values);
   return true;
 }
 
-static bool read_measurement(const cJSON *row, Measurement *measurement, Error *error) {
+static bool read_setup(const cJSON *row, Setup *setup, Error *error) {
   const char *name = json_text(row, "experiment", NULL);
   if (!name) return fail(error, "must be an object that names its \"experiment\"");
   int known = find_word(experiment_names, name);
-  Experiment experiment = known < 0 ? EXPERIMENT_UNKNOWN : (Experiment)known;
-  *measurement = (Measurement){.setup = {.experiment = experiment}, .row = row};
-
-  if (!setup_read(cJSON_GetObjectItem(row, "params"), &measurement->setup, error))
+  *setup = (Setup){.experiment = known < 0 ? EXPERIMENT_UNKNOWN : (Experiment)known};
+  if (!setup_read(cJSON_GetObjectItem(row, "params"), setup, error))
     return fail_in(error, "%.40s: params", name);
+  return true;
+}
+
+static bool read_measurement(const cJSON *row, Measurement *measurement, Error *error) {
+  *measurement = (Measurement){
+      .row = row, .digest = digest_of(row), .disturbed_samples = count_disturbed(row)};
+  if (!read_setup(row, &measurement->setup, error)) return false;
   if (!read_samples(cJSON_GetObjectItem(row, "samples_ns"), measurement, error)) {
     Label setup = setup_describe(measurement->setup);
-    return fail_in(error, "%.40s%s%s: samples_ns", name, *setup.text ? " " : "", setup.text);
+    return fail_in(error, "%.40s%s%s: samples_ns", json_text(row, "experiment", ""),
+                   *setup.text ? " " : "", setup.text);
+  }
+  return true;
+}
+
+static bool check_rows(const cJSON *rows, Error *error) {
+  if (!cJSON_IsArray(rows)) return fail(error, "must be a list");
+  if (cJSON_GetArraySize(rows) > RESULTS_MAX_ROWS)
+    return fail(error, "more than the limit of %s", format_number(RESULTS_MAX_ROWS).text);
+  return true;
+}
+
+/* The rows that the probe itself withheld. */
+static bool read_withheld(Results *results, Error *error) {
+  const cJSON *rows = cJSON_GetObjectItem(results->root, "withheld");
+  if (rows && !check_rows(rows, error)) return fail_in(error, "withheld");
+  const cJSON *row;
+  cJSON_ArrayForEach (row, rows) {
+    Withheld withheld = {.row = row,
+                         .digest = digest_of(row),
+                         .reason = json_text(row, "reason", "too few samples were clean"),
+                         .disturbed = true};
+    if (!read_setup(row, &withheld.setup, error))
+      return fail_in(error, "withheld row %zu", results->withheld_count + 1);
+    APPEND(results->withheld, results->withheld_count, withheld);
   }
   return true;
 }
@@ -69,12 +116,10 @@ static bool read_measurement(const cJSON *row, Measurement *measurement, Error *
 static bool read_measurements(Results *results, Error *error) {
   if (!json_require(results->root, "measurements", error)) return false;
   const cJSON *rows = cJSON_GetObjectItem(results->root, "measurements");
-  if (!cJSON_IsArray(rows)) return fail(error, "measurements: must be a list");
+  if (!check_rows(rows, error)) return fail_in(error, "measurements");
   int count = cJSON_GetArraySize(rows);
-  if (count == 0) return fail(error, "measurements: the list is empty");
-  if (count > RESULTS_MAX_ROWS)
-    return fail(error, "measurements: more than the limit of %s",
-                format_number(RESULTS_MAX_ROWS).text);
+  if (count == 0 && results->withheld_count == 0)
+    return fail(error, "measurements: the list is empty");
 
   results->measurements = allocate((size_t)count, sizeof *results->measurements);
   const cJSON *row;
@@ -122,7 +167,9 @@ static void sort_rows(Results *results) {
 static bool read_root(Results *results, Error *error) {
   if (!json_check_format(results->root, "switchlab-results", RESULTS_VERSION, error)) return false;
   if (!read_machine(results, error)) return fail_in(error, "machine");
+  if (!read_withheld(results, error)) return false;
   if (!read_measurements(results, error)) return false;
+  results_withhold_unsound(results);
   sort_rows(results);
   return true;
 }
@@ -139,6 +186,7 @@ void results_free(Results *results) {
   cJSON_Delete(results->root);
   free(results->measurements);
   free(results->sorted);
+  free(results->withheld);
   *results = (Results){0};
 }
 

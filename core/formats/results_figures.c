@@ -13,6 +13,7 @@ int results_accesses(const Results *results, Setup setup) {
 }
 
 double results_noise(const Results *results) {
+  if (results_lost_rows_to_disturbance(results)) return NAN;
   double *spreads = NULL;
   size_t count = 0;
   for (size_t i = 0; i < results->count; i++) {
@@ -40,9 +41,14 @@ Handoff results_handoff(const Results *results, Peer peer) {
                       .placement = PLACEMENT_SAME,
                       .channel = CHANNEL_PIPE};
   const Measurement *trip = results_find(results, round_trip);
-  double calls_ns = results_median_ns(results, (Setup){.experiment = EXPERIMENT_SELF_PIPE});
+  Setup calls = {.experiment = EXPERIMENT_SELF_PIPE};
+  double calls_ns = results_median_ns(results, calls);
   if (!trip || isnan(calls_ns))
-    return (Handoff){.q1_ns = NAN, .median_ns = NAN, .q3_ns = NAN, .switches_per_round_trip = NAN};
+    return (Handoff){.q1_ns = NAN,
+                     .median_ns = NAN,
+                     .q3_ns = NAN,
+                     .switches_per_round_trip = NAN,
+                     .withheld_because = results_why_withheld(results, trip ? calls : round_trip)};
 
   Handoff handoff = {.q1_ns = trip->ns.q1 / 2 - calls_ns,
                      .median_ns = trip->ns.median / 2 - calls_ns,

@@ -31,6 +31,11 @@ static void tell_accuracy(Text *sentence, const Comparison *comparison) {
   else
     text_add(sentence,
              "Nothing here was predicted blind: these points show only how well the model fits.");
+
+  Score score = comparison_score(comparison, SCORE_CHECKS);
+  if (score.banded > 0)
+    text_add(sentence, " Of %zu predictions with a band, %zu have the measurement inside it.",
+             score.banded, score.inside);
 }
 
 void chart_accuracy(const Source *source, cJSON *variants) {

@@ -15,6 +15,5 @@ ChartWriter chart_migration;                                         /* migratio
 ChartWriter chart_counters, chart_oversubscription, chart_neighbour; /* sharing.c */
 ChartWriter chart_accuracy;                                          /* accuracy.c */
 
-/* Lists of strings about the machine and the run (conditions.c). */
+/* A list of strings about the machine and the run (conditions.c). */
 cJSON *report_facts(const Results *results);
-cJSON *report_warnings(const Source *source);

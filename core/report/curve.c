@@ -44,6 +44,15 @@ const Point **curve_points(const Source *source, Curve curve, size_t *count) {
   return points;
 }
 
+/* It is NAN for a point that has no pass alone to be set against. */
+static double divisor_of(const Source *source, const Point *point, Scale scale) {
+  switch (scale) {
+  case PER_ACCESS: return point->accesses;
+  case AGAINST_ALONE: return results_median_ns(source->results, setup_alone(point_setup(point)));
+  default: return 1;
+  }
+}
+
 void plot_curve(Plot *plot, Curve curve) {
   bool predicted = experiment_role(curve.setup.experiment) == ROLE_CHECK;
   char measured_label[96];
@@ -58,8 +67,8 @@ void plot_curve(Plot *plot, Curve curve) {
   const Point **points = curve_points(plot->source, curve, &count);
   for (size_t i = 0; i < count; i++) {
     int x = point_coordinate(points[i], curve.along);
-    double divisor = curve.per_access ? points[i]->accesses : 1;
-    plot_point(plot, points[i], measured, model, x, divisor);
+    double divisor = divisor_of(plot->source, points[i], curve.scale);
+    if (divisor > 0) plot_point(plot, points[i], measured, model, x, divisor);
   }
   free(points);
   if (count == 0) return;

@@ -6,13 +6,17 @@
 
 typedef enum { ALONG_BYTES, ALONG_PAGES, ALONG_TASKS } Dimension;
 
+/* What is plotted: the time of a pass, that of one access, or the pass against the same one alone.
+ */
+typedef enum { PER_PASS, PER_ACCESS, AGAINST_ALONE } Scale;
+
 typedef struct {
   Setup setup; /* Its number along the curve is ignored. */
   Dimension along;
   int from, to; /* With `to` above zero, only this range. */
   const char *label;
   Color color;
-  bool per_access; /* Plot the time of one access, and not of the pass. */
+  Scale scale;
 } Curve;
 
 enum { MAX_CURVES = 6 }; /* In a plot, there is a colour for each. */

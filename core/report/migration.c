@@ -8,7 +8,9 @@
 
 /* The working sets that were measured. The sentence speaks of the typical one. */
 typedef struct {
-  int least, most, typical;
+  int least;
+  int most;
+  int typical;
 } Sizes;
 
 static Sizes measured_sizes(const Source *source) {
@@ -55,44 +57,53 @@ static void tell(Text *sentence, const Results *results, double move_ns, Setup r
   text_add(sentence, ".");
 }
 
-/* Two things to judge the passes by: the same reads with no move, and the move with no pass. */
-static void plot_baselines(Plot *plot, Setup reads, Sizes sizes, double move_ns) {
-  Curve in_place = {.setup = setup_alone(reads),
-                    .along = ALONG_BYTES,
-                    .from = sizes.least,
-                    .to = sizes.most,
-                    .label = "Reads, staying put",
-                    .color = COLOR_INK};
-  plot_curve(plot, in_place);
-  if (isnan(move_ns)) return;
-  Series move = {"The move itself", COLOR_C, STYLE_JOINED};
-  plot_dot(plot, move, sizes.least, move_ns);
-  plot_dot(plot, move, sizes.most, move_ns);
-  plot_legend(plot, move);
+static void plot_staying_put(Plot *plot, Sizes sizes) {
+  Series staying_put = {"Staying put", COLOR_INK, STYLE_DASHED};
+  plot_dot(plot, staying_put, sizes.least, 1);
+  plot_dot(plot, staying_put, sizes.most, 1);
+  plot_legend(plot, staying_put);
 }
 
-static void plot_after_move(Plot *plot, const char *label, Color color, Setup setup) {
-  plot_curve(plot, (Curve){.setup = setup, .along = ALONG_BYTES, .label = label, .color = color});
+static bool has_passes_alone(const Source *source) {
+  for (size_t i = 0; i < source->count; i++) {
+    Setup setup = point_setup(&source->points[i]);
+    if (setup.experiment == EXPERIMENT_MIGRATE && source_find(source, setup_alone(setup)))
+      return true;
+  }
+  return false;
 }
 
+/* The passes' own times span four decades, in which a doubling is hard to see. So each is divided
+ * by the same pass with no move. A file that has none of those gets the time per line. */
 static void plot_pattern(const Source *source, cJSON *variants, SetupPattern pattern) {
+  bool relative = has_passes_alone(source);
+  Axis slowdown = {"Pass after a move ÷ staying put", AXIS_RATIO, .log = true};
+  Axis time = {"Time per line after a move", AXIS_NS, .log = true};
   char title[48];
   snprintf(title, sizeof title, "Migration: %s passes", pattern_title(pattern));
   Plot plot = plot_begin(source, title, (Axis){"Working set", AXIS_BYTES, .log = true},
-                         (Axis){"Time for a pass", AXIS_NS, .log = true});
+                         relative ? slowdown : time);
+
   Sizes sizes = measured_sizes(source);
-  Setup reads = {.experiment = EXPERIMENT_MIGRATE,
-                 .bytes = sizes.typical,
-                 .pattern = pattern,
-                 .access = PARAM_READ};
-  Setup writes = reads;
-  writes.access = PARAM_WRITE;
-  plot_after_move(&plot, "Reads after a move", COLOR_A, reads);
-  plot_after_move(&plot, "Writes after a move", COLOR_B, writes);
+  Curve reads = {.setup = {.experiment = EXPERIMENT_MIGRATE,
+                           .bytes = sizes.typical,
+                           .pattern = pattern,
+                           .access = PARAM_READ},
+                 .along = ALONG_BYTES,
+                 .label = "Reads after a move",
+                 .color = COLOR_A,
+                 .scale = relative ? AGAINST_ALONE : PER_ACCESS};
+  Curve writes = reads;
+  writes.setup.access = PARAM_WRITE;
+  writes.label = "Writes after a move";
+  writes.color = COLOR_B;
+  plot_curve(&plot, reads);
+  plot_curve(&plot, writes);
+
   if (plot.shown > 0) {
+    if (relative) plot_staying_put(&plot, sizes);
     double move_ns = results_median_ns(source->results, (Setup){.experiment = EXPERIMENT_MOVE});
-    plot_baselines(&plot, reads, sizes, move_ns);
-    tell(&plot.sentence, source->results, move_ns, reads, writes);
+    tell(&plot.sentence, source->results, move_ns, reads.setup, writes.setup);
   }
   plot_mark_caches(&plot);
   plot_end(&plot, variants, pattern_title(pattern));

@@ -101,7 +101,8 @@ void plot_count_measurement(Plot *plot, bool noisy) {
 }
 
 void plot_count_error(Plot *plot, const Point *point) {
-  if (!plot->worst || fabs(point->error) > fabs(plot->worst->error)) plot->worst = point;
+  if (!plot->worst || error_size(point->error) > error_size(plot->worst->error))
+    plot->worst = point;
 }
 
 void plot_admit_limit(Plot *plot, int most, int count, const char *what) {
@@ -120,7 +121,7 @@ static double id_of(const Plot *plot, const Point *point) {
  * starts with that of the whole pass. */
 static Text begin_note(double pass_ns, double divisor) {
   Text note = {0};
-  if (divisor != 1) text_add(&note, "%s a pass, ", format_time(pass_ns).text);
+  if (divisor != 1) text_add(&note, "%s per pass, ", format_time(pass_ns).text);
   return note;
 }
 
@@ -138,12 +139,12 @@ static void plot_measured(Plot *plot, const Point *point, Series series, double 
 
 static void plot_modelled(Plot *plot, const Point *point, Series series, double x, double divisor) {
   Text note = begin_note(point->predicted_ns, divisor);
-  text_add(&note, "%s %s the measurement", format_percent(fabs(point->error)).text,
-           point->error < 0 ? "below" : "above");
+  text_add(&note, "%s", format_miss(point->error).text);
 
   cJSON *dot = plot_dot(plot, series, x, point->predicted_ns / divisor);
-  bool is_band = point->low_ns < point->high_ns;
-  if (is_band) dot_set_spread(dot, point->low_ns / divisor, point->high_ns / divisor);
+  double low_ns = point_band_low_ns(point);
+  double high_ns = point_band_high_ns(point);
+  if (low_ns < high_ns) dot_set_spread(dot, low_ns / divisor, high_ns / divisor);
   cJSON_AddNumberToObject(dot, "id", id_of(plot, point));
   json_add_text(dot, "note", &note);
   plot_count_error(plot, point);
@@ -164,12 +165,11 @@ static void add_caveat(cJSON *variant, const Plot *plot) {
              plot->noisy == 1 ? "is" : "are");
   }
   const Point *worst = plot->worst;
-  if (worst && fabs(worst->error) > WRONG_ERROR) {
+  if (worst && error_size(worst->error) > WRONG_ERROR) {
     const char *kind = worst->role == ROLE_CHECK ? "prediction" : "fit";
-    const char *direction = worst->error > 0 ? "high" : "low";
     if (caveat.length > 0) text_add(&caveat, " ");
-    text_add(&caveat, "The worst %s is %s too %s: %s.", kind,
-             format_percent(fabs(worst->error)).text, direction, point_name(worst).text);
+    text_add(&caveat, "The worst %s is %s: %s.", kind, format_miss(worst->error).text,
+             point_name(worst).text);
     cJSON_AddNumberToObject(variant, "worst", id_of(plot, worst));
   }
   json_add_text(variant, "caveat", &caveat);
@@ -184,7 +184,8 @@ cJSON *plot_end(Plot *plot, cJSON *variants, const char *name) {
     return NULL;
   }
   if (plot->fitted) plot_legend(plot, (Series){"Fitted", COLOR_INK, STYLE_DASHED});
-  if (plot->predicted) plot_legend(plot, (Series){"Predicted", COLOR_INK, STYLE_LINE});
+  if (plot->predicted)
+    plot_legend(plot, (Series){"Predicted, with its band", COLOR_INK, STYLE_LINE});
   cJSON *variant = json_append_object(variants);
   cJSON_AddStringToObject(variant, "name", name);
   json_add_text(variant, "sentence", &plot->sentence);

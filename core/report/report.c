@@ -7,8 +7,7 @@
 typedef struct {
   const char *id;
   ChartWriter *write;
-  Experiment
-      needs; /* Whose absence explains an empty chart. EXPERIMENT_UNKNOWN if no one's does. */
+  Experiment needs; /* Its absence explains an empty chart. Unknown if there is no such one. */
 } Chart;
 
 /* In the order of the page. */
@@ -37,10 +36,42 @@ static const char *why_skipped(const Results *results, const char *experiment) {
   return NULL;
 }
 
+/* Says how many of an experiment's rows are withheld, and why. It is empty if none is. */
+static Text tell_withheld(const Results *results, Experiment experiment) {
+  size_t count = 0;
+  const char *reason = NULL;
+  for (size_t i = 0; i < results->withheld_count; i++) {
+    if (results->withheld[i].setup.experiment != experiment) continue;
+    reason = results->withheld[i].reason;
+    count++;
+  }
+  Text text = {0};
+  if (count == 0) return text;
+  text_add(&text, "%zu %s %s withheld, because ", count, experiment_names[experiment],
+           count == 1 ? "measurement is" : "measurements are");
+  text_add_shortened(&text, reason, MAX_REASON_BYTES);
+  text_add(&text, ".");
+  return text;
+}
+
+/* A chart may be embedded alone, far from the run's own warnings. */
+static void admit_withheld(cJSON *variant, const Results *results, Experiment experiment) {
+  Text caveat = tell_withheld(results, experiment);
+  if (caveat.length == 0) return;
+  const char *rest = json_text(variant, "caveat", "");
+  if (*rest) text_add(&caveat, " %s", rest);
+  json_set(variant, "caveat", cJSON_CreateString(caveat.data));
+  free(caveat.data);
+}
+
 static void add_why_empty(cJSON *json, const Results *results, Experiment experiment) {
   const char *name = experiment_names[experiment];
   const char *reason = why_skipped(results, name);
-  Text text = {0};
+  Text text = tell_withheld(results, experiment);
+  if (text.length > 0) {
+    json_add_text(json, "missing", &text);
+    return;
+  }
   if (reason)
     text_add(&text, "The probe skipped the %s experiment because %.300s.", name, reason);
   else
@@ -53,9 +84,10 @@ static void add_chart(cJSON *list, const Source *source, const Chart *chart) {
   cJSON *variants = cJSON_AddArrayToObject(json, "variants");
   cJSON_AddStringToObject(json, "id", chart->id);
   chart->write(source, variants);
-  bool empty = cJSON_GetArraySize(variants) == 0;
-  if (empty && chart->needs != EXPERIMENT_UNKNOWN)
-    add_why_empty(json, source->results, chart->needs);
+  if (chart->needs == EXPERIMENT_UNKNOWN) return;
+  if (cJSON_GetArraySize(variants) == 0) add_why_empty(json, source->results, chart->needs);
+  cJSON *variant;
+  cJSON_ArrayForEach (variant, variants) admit_withheld(variant, source->results, chart->needs);
 }
 
 static cJSON *report_scores(const Comparison *comparison) {
@@ -69,6 +101,9 @@ static cJSON *report_scores(const Comparison *comparison) {
     cJSON_AddNumberToObject(row, "count", (double)score.errors.count);
     cJSON_AddStringToObject(row, "median", format_percent(score.errors.median).text);
     cJSON_AddStringToObject(row, "p90", format_percent(score.errors.p90).text);
+    if (score.banded > 0)
+      cJSON_AddStringToObject(row, "inside",
+                              format_share((double)score.inside, (double)score.banded).text);
   }
   return scores;
 }
@@ -80,7 +115,7 @@ cJSON *report_json(const Comparison *comparison, const cJSON *benchmarks) {
   for (size_t i = 0; i < COUNT(charts); i++) add_chart(list, &source, &charts[i]);
   cJSON_AddStringToObject(report, "label", results_label(source.results));
   cJSON_AddItemToObject(report, "facts", report_facts(source.results));
-  cJSON_AddItemToObject(report, "warnings", report_warnings(&source));
+  cJSON_AddItemToObject(report, "warnings", results_warnings(source.results));
   cJSON_AddItemToObject(report, "scores", report_scores(comparison));
   /* These two are NULL, and so left out, until the fit has ended. */
   cJSON_AddItemToObject(report, "figures", cJSON_Duplicate(comparison_figures(comparison), true));

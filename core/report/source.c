@@ -81,6 +81,16 @@ Label format_ratio(double ratio) {
   return label;
 }
 
+/* A large miss is given as a factor, since "80% too low" does not sound like five times. */
+Label format_miss(double error) {
+  const double large_miss = 0.5;
+  double size = error_size(error);
+  Label amount = size < large_miss ? format_percent(size) : format_ratio(1 + size);
+  Label label;
+  snprintf(label.text, sizeof label.text, "%.32s too %s", amount.text, error < 0 ? "low" : "high");
+  return label;
+}
+
 Label format_share(double part, double whole) {
   double percent = round(100 * part / whole);
   return format_percent(percent / 100);

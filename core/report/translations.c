@@ -64,7 +64,7 @@ static void plot_ring_sizes(Plot *plot, const char *label, Color color, Peer pee
                  .along = ALONG_TASKS,
                  .label = label,
                  .color = color,
-                 .per_access = true};
+                 .scale = PER_ACCESS};
   plot_curve(plot, curve);
 }
 
@@ -126,7 +126,7 @@ void chart_tlb_flush(const Source *source, cJSON *variants) {
                 .along = ALONG_PAGES,
                 .label = "Kept",
                 .color = COLOR_A,
-                .per_access = true};
+                .scale = PER_ACCESS};
   Curve flushed = kept;
   flushed.setup.flush = true;
   flushed.label = "Flushed first";

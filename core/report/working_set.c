@@ -46,7 +46,7 @@ static Slowdown plot_rings(Plot *plot, Setup alone) {
     ring.tasks = next_coordinate(source, ring.experiment, ALONG_TASKS, ring.tasks);
     char label[40];
     snprintf(label, sizeof label, "%d processes%s", ring.tasks, pinned ? "" : ", unpinned");
-    Curve curve = {.setup = ring, .along = ALONG_BYTES, .label = label, .per_access = true};
+    Curve curve = {.setup = ring, .along = ALONG_BYTES, .label = label, .scale = PER_ACCESS};
     if (i < MAX_CURVES) {
       curve.color = colors[i];
       plot_curve(plot, curve);
@@ -72,7 +72,7 @@ static void plot_pass(const Source *source, cJSON *variants, SetupPattern patter
                     .along = ALONG_BYTES,
                     .label = "Alone",
                     .color = COLOR_INK,
-                    .per_access = true};
+                    .scale = PER_ACCESS};
   plot_curve(&plot, baseline);
   Slowdown worst = plot_rings(&plot, alone);
   plot_mark_caches(&plot);

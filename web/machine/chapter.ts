@@ -6,11 +6,11 @@ import type { ChartElement } from "../charts/chart.ts";
 import { embedChart } from "../embed/chart.ts";
 import { define, emit } from "../shared/define.ts";
 import { download, fileName } from "../shared/download.ts";
-import { SAMPLE_LABEL, sampleResults } from "../shared/machine.ts";
+import { chosenSample, SAMPLE_LABEL } from "../shared/machine.ts";
 import { unbroken } from "../shared/units.ts";
 import { baseStyles, ThemeController } from "../theme.ts";
-import { choices, partStyles } from "./parts.ts";
-import { type Report, ReportController, sampleFile } from "./report.ts";
+import { choices, partStyles, sampleChoices } from "./parts.ts";
+import { type Report, ReportController } from "./report.ts";
 import { type Chapter, story } from "./story.ts";
 
 class ChapterElement extends LitElement {
@@ -35,8 +35,9 @@ class ChapterElement extends LitElement {
   declare private borrowing: boolean;
 
   readonly theme = new ThemeController(this);
+  private readonly chosenSample = chosenSample.redraws(this);
   private readonly sample = new ReportController(this, () =>
-    this.borrowing ? sampleFile() : undefined,
+    this.borrowing ? this.chosenSample.value : undefined,
   );
 
   static styles = [
@@ -115,7 +116,7 @@ class ChapterElement extends LitElement {
     // The lat_ctx chart is drawn from pasted text, which no results file holds.
     const embeds = this.embeddable && id !== "lat-ctx";
     return html`<div>
-      ${this.borrowing ? html`<p class="eyebrow">${SAMPLE_LABEL}</p>` : nothing}
+      ${this.borrowing ? html`<p class="eyebrow">${SAMPLE_LABEL}</p><div @click=${() => this.select(undefined)}>${sampleChoices()}</div>` : nothing}
       ${choices(
         "Variant",
         variants.map(({ name }) => name),
@@ -137,7 +138,7 @@ class ChapterElement extends LitElement {
     };
     return html`<div class="missing">
       <p>${this.chart.missing}</p>
-      ${sampleResults.value && html`<button @click=${borrow}>Show another machine's</button>`}
+      ${this.chosenSample.value && html`<button @click=${borrow}>Show another machine's</button>`}
     </div>`;
   }
 
@@ -152,7 +153,7 @@ class ChapterElement extends LitElement {
       variants[0];
     const why = html`<button class="link" @click=${() => this.select(shown?.worst)}>See its ledger</button>`;
     // A link can land here, far below the view's own label.
-    const isSample = this.linked && this.report.file.name === sampleFile()?.name;
+    const isSample = this.linked && this.report.file.name === this.chosenSample.value?.name;
     return html`<h2>${title}${isSample ? html`<small>sample machine</small>` : nothing}</h2>
       <div class="spread">
         ${shown ? this.renderPicture(variants, shown) : this.renderMissing()}

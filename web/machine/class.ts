@@ -23,7 +23,9 @@ const plural = (count: number, noun: string) => `${count} ${noun}${count === 1 ?
 const removeButton = (path: string) =>
   html`<button class="quiet remove" aria-label="Remove ${path}" @click=${() => roster().remove([path])}>Remove</button>`;
 
-export class ClassElement extends LitElement {
+export const isCounted = ({ status }: Submission) => status === "ok" || status === "disturbed";
+
+class ClassElement extends LitElement {
   static properties = Object.fromEntries(
     ["sort", "figure", "overlaid", "rowLimit"].map((name) => [name, { state: true }]),
   );
@@ -115,7 +117,7 @@ export class ClassElement extends LitElement {
       <td><input type="checkbox" aria-label="Overlay ${path}" .checked=${chosen}
         ?disabled=${!chosen && this.overlaid.size >= MAX_OVERLAID}
         @change=${() => this.overlay(path, !chosen)}></td>
-      <td title=${path}><a href=${routeLink("machine", { file: path })}>${path}</a>${twin && html`<span class="copy">Same samples as ${twin}</span>`}</td>
+      <td title=${path}><a href=${routeLink("machine", { file: path })}>${path}</a>${twin && html`<span class="copy">Same samples as ${twin}</span>`}${submission.disturbance && html`<span class="copy">Disturbed</span>`}</td>
       ${cells}
       <td>${removeButton(path)}</td>
     </tr>`;
@@ -187,15 +189,15 @@ export class ClassElement extends LitElement {
   private renderProblems({ submissions, passed_over = [] }: ClassReport) {
     const problems = submissions
       .filter(({ status }) => status !== "ok")
-      .map(({ path, problem, same_samples_as: twin }) =>
-        twin
+      .map(({ path, status, problem, disturbance, same_samples_as: twin }) =>
+        status === "duplicate"
           ? html`<p class="caveat"><b>${path}</b>: has the very same samples as ${twin}</p>`
-          : html`<p class="caveat"><b>${path}</b>: ${problem}${removeButton(path)}</p>`,
+          : html`<p class="caveat"><b>${path}</b>: ${problem || disturbance}${removeButton(path)}</p>`,
       );
     const strays = passed_over.map(
       ({ path, problem }) => html`<p class="caveat mild"><b>${path}</b>: ${problem}</p>`,
     );
-    return html`${problems.length ? html`<div class="scroll problems" tabindex="0" role="group" aria-label="Files not counted">${problems}</div>` : nothing}
+    return html`${problems.length ? html`<div class="scroll problems" tabindex="0" role="group" aria-label="Files with problems">${problems}</div>` : nothing}
       ${
         strays.length
           ? html`<details><summary>${plural(strays.length, "other file")} passed over</summary>
@@ -208,7 +210,7 @@ export class ClassElement extends LitElement {
     const { replaced = [] } = this.state.value;
     const save = async () => download("class.csv", await roster().csv(), "text/csv");
     const clear = () => roster().remove(roster().files.items.value.keys());
-    const hasMachines = report.submissions.some(({ status }) => status === "ok");
+    const hasMachines = report.submissions.some(isCounted);
     return html`<div class="row">
         <button @click=${save}>Save as CSV</button>
         <button @click=${clear}>Clear the class</button>
@@ -222,7 +224,7 @@ export class ClassElement extends LitElement {
     const { report, reading } = this.state.value;
     if (reading) return `Reading ${plural(reading.total, "file")}…`;
     if (!report) return "Reading…";
-    const machines = report.submissions.filter(({ status }) => status === "ok");
+    const machines = report.submissions.filter(isCounted);
     return `${plural(machines.length, "machine")} from ${plural(report.submissions.length, "file")}`;
   }
 

@@ -5,11 +5,17 @@ import { css, html, LitElement, nothing } from "lit";
 import { repeat } from "lit/directives/repeat.js";
 import { define } from "../shared/define.ts";
 import { download } from "../shared/download.ts";
-import { ownResults, type ResultsFile, SAMPLE_LABEL, sampleResults } from "../shared/machine.ts";
+import {
+  chosenSample,
+  ownResults,
+  type ResultsFile,
+  SAMPLE_LABEL,
+  samples,
+} from "../shared/machine.ts";
 import { watchVisibility } from "../shared/visibility.ts";
 import { baseStyles, ThemeController } from "../theme.ts";
-import { partStyles } from "./parts.ts";
-import { ReportController, type ReportState, sampleFile, unnamed } from "./report.ts";
+import { partStyles, sampleChoices } from "./parts.ts";
+import { ReportController, type ReportState, unnamed } from "./report.ts";
 import { story } from "./story.ts";
 
 export class MachineElement extends LitElement {
@@ -42,6 +48,7 @@ export class MachineElement extends LitElement {
   readonly theme = new ThemeController(this);
   readonly comparison = new ReportController(this, () => (this.seen ? this.file : undefined));
   private readonly own = ownResults.redraws(this);
+  private readonly sample = chosenSample.redraws(this);
   private stopVisibility?: () => void;
   private wantedChart: string | undefined;
 
@@ -86,7 +93,7 @@ export class MachineElement extends LitElement {
 
   private get file(): ResultsFile | undefined {
     if (this.src) return unnamed(this.fetched?.text);
-    return unnamed(this.given) ?? this.classFile ?? this.own.value ?? sampleFile();
+    return unnamed(this.given) ?? this.classFile ?? this.own.value ?? this.sample.value;
   }
 
   private get origin() {
@@ -171,6 +178,7 @@ export class MachineElement extends LitElement {
     return html`<header class="spread">
       <div>
         <p class="eyebrow">${this.origin}</p>
+        ${this.file === this.sample.value ? sampleChoices() : nothing}
         <h2>${label || facts[0] || "An unnamed machine"}</h2>
         <p class="muted small source">${[...facts.slice(label ? 0 : 1), name].filter(Boolean).join(" · ")}</p>
         <p class="sentence verdict" role="status">
@@ -182,7 +190,8 @@ export class MachineElement extends LitElement {
         <slot name="controls"></slot>
         <p class="muted small">
           Markers are measured medians, and whiskers span the middle half of the samples. Hollow
-          points calibrate the model; solid ones check it. Select a point for the ledger behind it.
+          points calibrate the model; solid ones check it. The shading around a prediction is where
+          the model expects the measurement. Select a point for the ledger behind it.
           <button class="link" @click=${saveSamples}>Save the raw samples as CSV</button>
         </p>
       </div>
@@ -194,13 +203,13 @@ export class MachineElement extends LitElement {
     return html`<div class="spread tables">
       <div>
         <table>
-          <caption>Error as a share of the measured median</caption>
+          <caption>Error: the larger of model ÷ measured and its inverse, less one</caption>
           <thead><tr>
-            <th>Points</th><th class="number">Count</th><th class="number">Median</th><th class="number">9 in 10 within</th>
+            <th>Points</th><th class="number">Count</th><th class="number">Median</th><th class="number">9 in 10 within</th><th class="number">Inside the band</th>
           </tr></thead>
           <tbody>${scores.map(
-            ({ title, count, median, p90 }) =>
-              html`<tr><th scope="row">${title}</th>${[count, median, p90].map((cell) => html`<td class="number">${cell}</td>`)}</tr>`,
+            ({ title, count, median, p90, inside }) =>
+              html`<tr><th scope="row">${title}</th>${[count, median, p90, inside].map((cell) => html`<td class="number">${cell}</td>`)}</tr>`,
           )}</tbody>
         </table>
         <details>
@@ -222,7 +231,8 @@ export class MachineElement extends LitElement {
   }
 
   private get isSample() {
-    return !this.classFile && !this.own.value && this.file?.text === sampleResults.value;
+    const { file } = this;
+    return !this.classFile && !this.own.value && samples.some(({ text }) => text === file?.text);
   }
 
   render() {

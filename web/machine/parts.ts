@@ -1,5 +1,6 @@
 // Small pieces that the machine view's elements share.
 import { css, html, nothing } from "lit";
+import { chosenSample, samples } from "../shared/machine.ts";
 
 /** A row of buttons, one of them pressed. Nothing if there is no choice to make. */
 export function choices(
@@ -12,6 +13,15 @@ export function choices(
   return html`<div class="choices" role="group" aria-label=${label}>
     ${names.map((name) => html`<button aria-pressed=${name === chosen} @click=${() => choose(name)}>${name}</button>`)}
   </div>`;
+}
+
+/** The buttons that choose which recorded sample is shown. */
+export function sampleChoices() {
+  const choose = (chosen: string) => {
+    chosenSample.value = samples.find(({ title }) => title === chosen);
+  };
+  const titles = samples.map(({ title }) => title);
+  return choices("Sample machine", titles, chosenSample.value?.title ?? "", choose);
 }
 
 export const partStyles = css`

@@ -3,7 +3,7 @@ import type { ReactiveController, ReactiveControllerHost } from "lit";
 import type { Progress } from "../../build/generated/job.ts";
 import type { Findings, PointReport } from "../../build/generated/report.ts";
 import { type Handle, open, wasCancelled } from "../../wasm/client.ts";
-import { benchmarks, ownResults, type ResultsFile, sampleResults } from "../shared/machine.ts";
+import { benchmarks, chosenSample, ownResults, type ResultsFile } from "../shared/machine.ts";
 import { Store } from "../shared/store.ts";
 
 export interface ReportState {
@@ -19,9 +19,6 @@ const shared = new Set<Report>();
 /** A name of "" leaves the core to name the fit after the file's label or CPU. */
 export const unnamed = (text: string | undefined) =>
   text === undefined ? undefined : { name: "", text };
-
-export const sampleFile = () =>
-  sampleResults.value ? { name: "the recorded sample", text: sampleResults.value } : undefined;
 
 const isSame = (a: ResultsFile | undefined, b: ResultsFile | undefined) =>
   a?.name === b?.name && a?.text === b?.text;
@@ -84,7 +81,7 @@ export class Report {
 
   private async read(changes: Partial<ReportState> = {}) {
     // The reader's benchmarks say nothing of someone else's machine. The sample stands in for theirs.
-    const isReaders = isSame(this.file, ownResults.value ?? sampleFile());
+    const isReaders = isSame(this.file, ownResults.value ?? chosenSample.value);
     const request = { benchmarks: isReaders ? benchmarks.value : [] };
     const findings = await (await this.handle).call<Findings>("results_report", request);
     this.update({ findings, ...changes });

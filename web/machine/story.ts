@@ -47,7 +47,7 @@ export const story: Record<string, Chapter> = {
   migration: {
     title: "What does changing cores cost?",
     about:
-      "A task moves between two cores, and the move is timed apart from the pass that follows. Data that is only read can stay warm on both cores. Written data has to follow the task.",
+      "A task moves between two cores. The pass that follows the move is set against the same pass when the task stays put, so 1× means that nothing was lost. Data that is only read can stay warm on both cores. Written data has to follow the task.",
     scene: "migration",
   },
   counters: {

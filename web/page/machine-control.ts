@@ -4,9 +4,9 @@ import { css, html, LitElement } from "lit";
 import { live } from "lit/directives/live.js";
 import type { Presets } from "../../build/generated/presets.ts";
 import { call } from "../../wasm/client.ts";
-import { ReportController, sampleFile } from "../machine/report.ts";
+import { ReportController } from "../machine/report.ts";
 import { define } from "../shared/define.ts";
-import { ownResults } from "../shared/machine.ts";
+import { chosenSample, ownResults } from "../shared/machine.ts";
 import { baseStyles, ThemeController } from "../theme.ts";
 import { isFit, machineChoice } from "./reader.ts";
 
@@ -19,7 +19,11 @@ class MachineControl extends LitElement {
   readonly theme = new ThemeController(this);
   private readonly chosen = machineChoice.redraws(this);
   private readonly own = ownResults.redraws(this);
-  private readonly comparison = new ReportController(this, () => this.own.value ?? sampleFile());
+  private readonly sample = chosenSample.redraws(this);
+  private readonly comparison = new ReportController(
+    this,
+    () => this.own.value ?? this.sample.value,
+  );
 
   static styles = [
     baseStyles,

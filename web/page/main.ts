@@ -6,15 +6,20 @@ import "../course/course.ts";
 import "../sandbox/sandbox.ts";
 import "./your-machine.ts";
 
-import { sampleResults } from "../shared/machine.ts";
+import { chosenSample, samples } from "../shared/machine.ts";
 import { acceptAnywhere } from "./intake.ts";
 import { startNotices } from "./notices.ts";
 import { keepMachineChoice } from "./reader.ts";
 import { startPage } from "./shell.ts";
 
-declare const SAMPLE_RESULTS: string;
+declare const ZEN5_RESULTS: string;
+declare const ZEN3_RESULTS: string;
 
-sampleResults.value = SAMPLE_RESULTS;
+samples.push(
+  { title: "Zen 5", name: "the recorded sample", text: ZEN5_RESULTS },
+  { title: "Zen 3", name: "the Zen 3 sample", text: ZEN3_RESULTS },
+);
+chosenSample.value = samples[0];
 keepMachineChoice();
 startNotices();
 acceptAnywhere();

@@ -10,11 +10,16 @@ export interface ResultsFile {
   text: string;
 }
 
-/** The reader's own results, once loaded. Never the built-in sample, or a file of the class. */
+/** The reader's own results, once loaded. Never a built-in sample, or a file of the class. */
 export const ownResults = new Store<ResultsFile | undefined>(undefined);
 
-/** The recorded sample's text. The page carries it; the embeddable script does not. */
-export const sampleResults = new Store<string | undefined>(undefined);
+export interface Sample extends ResultsFile {
+  title: string;
+}
+
+/** Recordings of other machines. The page carries them; the embeddable script does not. */
+export const samples: Sample[] = [];
+export const chosenSample = new Store<Sample | undefined>(undefined);
 export const SAMPLE_LABEL = "Another machine: the recorded sample";
 
 /** Figures from perf bench and lat_ctx, as the core read them, to be drawn beside the probe's.
