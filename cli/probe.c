@@ -16,7 +16,8 @@ extern const Command probe_command;
 typedef struct {
   Scope scope;
   bool no_pin;
-  const char *label, *path;
+  const char *label;
+  const char *path;
 } Arguments;
 
 static volatile sig_atomic_t caught_signal;
@@ -27,43 +28,60 @@ static void catch_signals(void) {
   struct sigaction action = {.sa_handler = catch_signal}; /* Without SA_RESTART, waits end early. */
   sigaction(SIGINT, &action, NULL);
   sigaction(SIGTERM, &action, NULL);
-  if (signal(SIGHUP, SIG_IGN) != SIG_IGN)
-    sigaction(SIGHUP, &action, NULL); /* Unless under nohup. */
-  signal(SIGXFSZ, SIG_IGN);           /* A limit on file size is then an error like a full disk. */
-  signal(SIGPIPE, SIG_IGN);           /* The run outlives whatever was reading its progress. */
-  signal(SIGCHLD, SIG_DFL);
+  bool under_nohup = signal(SIGHUP, SIG_IGN) == SIG_IGN;
+  if (!under_nohup) sigaction(SIGHUP, &action, NULL);
+  signal(SIGXFSZ, SIG_IGN); /* A limit on file size is then an error like a full disk. */
+  signal(SIGPIPE, SIG_IGN); /* The run outlives whatever was reading its progress. */
+  signal(SIGCHLD, SIG_DFL); /* If it were ignored, there would be no children to wait for. */
 }
 
-/* Seldom redrawn, since the terminal competes with the experiments. */
+static void print_stage(int round, int rounds) {
+  if (round <= rounds)
+    fprintf(stderr, "Measuring, round %d of %d", round, rounds);
+  else
+    fputs("Retaking disturbed samples", stderr);
+}
+
+/* A terminal is seldom redrawn, since it competes with the experiments. Anything else gets a line
+ * for each round, and one for all the retakes. */
 static void show_progress(int round, int rounds, const char *experiment) {
   static int64_t drawn_ns;
-  static int drawn_round;
-  if (round == drawn_round && now_ns() - drawn_ns < REDRAW_NS) return;
-  if (isatty(STDERR_FILENO))
-    fprintf(stderr, "\rMeasuring, round %d of %d: %s\033[K", round, rounds, experiment);
-  else if (round != drawn_round)
-    fprintf(stderr, "Measuring, round %d of %d\n", round, rounds);
+  static int drawn_stage;
+  int stage = MIN(round, rounds + 1);
+  if (stage == drawn_stage && now_ns() - drawn_ns < REDRAW_NS) return;
+  if (isatty(STDERR_FILENO)) {
+    fputc('\r', stderr);
+    print_stage(round, rounds);
+    fprintf(stderr, ": %s\033[K", experiment);
+  } else if (stage != drawn_stage) {
+    print_stage(round, rounds);
+    fputc('\n', stderr);
+  }
   drawn_ns = now_ns();
-  drawn_round = round;
+  drawn_stage = stage;
 }
 
-static bool read_only(char *list, unsigned *only, Error *error) {
+static bool add_to_only(const char *name, unsigned *only, Error *error) {
   const char *names[EXPERIMENT_COUNT] = {NULL};
   for (Experiment experiment = 0; experiment < REFERENCE; experiment++)
     names[experiment] = experiments[experiment].name;
-  char *name = strtok(list, ", ");
-  do {
-    int experiment = name ? find_word(names, name) : -1;
-    if (experiment < 0) {
-      Text choices = {0};
-      text_add_words(&choices, names);
-      error_set(error, "there is no experiment \"%.60s\": choose %s", name ? name : "",
-                choices.data);
-      free(choices.data);
-      return false;
-    }
+  int experiment = find_word(names, name);
+  if (experiment >= 0) {
     *only |= 1U << experiment;
-  } while ((name = strtok(NULL, ", ")));
+    return true;
+  }
+  Text choices = {0};
+  text_add_words(&choices, names);
+  error_set(error, "there is no experiment \"%.60s\": choose %s", name, choices.data);
+  free(choices.data);
+  return false;
+}
+
+static bool read_only(char *list, unsigned *only, Error *error) {
+  char *name = strtok(list, ", ");
+  if (!name) return add_to_only("", only, error);
+  for (; name; name = strtok(NULL, ", "))
+    if (!add_to_only(name, only, error)) return false;
   return true;
 }
 
@@ -73,14 +91,19 @@ static int read_arguments(int argc, char **argv, Arguments *arguments) {
       {"label", required_argument, NULL, 'l'}, {"output", required_argument, NULL, 'o'},
       {"no-pin", no_argument, NULL, 'n'},      {0}};
   Error error;
-  for (int option; (option = getopt_long(argc, argv, "o:", options, NULL)) != -1;) {
-    if (option == 'q') arguments->scope.quick = true;
-    if (option == 'n') arguments->no_pin = true;
-    if (option == 'l') arguments->label = optarg;
-    if (option == 'o') arguments->path = optarg;
-    if (option == 'e' && !read_only(optarg, &arguments->scope.only, &error))
+  while (true) {
+    int option = getopt_long(argc, argv, "o:", options, NULL);
+    if (option == -1) break;
+    switch (option) {
+    case 'q': arguments->scope.quick = true; break;
+    case 'n': arguments->no_pin = true; break;
+    case 'l': arguments->label = optarg; break;
+    case 'o': arguments->path = optarg; break;
+    case 'e':
+      if (read_only(optarg, &arguments->scope.only, &error)) break;
       return report_usage(&probe_command, "%s", error.message);
-    if (option == '?') return report_usage(&probe_command, NULL);
+    default: return report_usage(&probe_command, NULL);
+    }
   }
   if (optind < argc)
     return report_usage(&probe_command, "unexpected \"%s\": name the results file with -o",
@@ -91,7 +114,8 @@ static int read_arguments(int argc, char **argv, Arguments *arguments) {
 }
 
 static void print_next_steps(const char *path) {
-  char *command = own_command(), *file = shell_word(path);
+  char *command = own_command();
+  char *file = shell_word(path);
   print_safely(stdout, "\nSaved %s\n", path);
   print_windows_path(path);
   print_safely(stdout,
@@ -100,31 +124,50 @@ static void print_next_steps(const char *path) {
                "or drop the file on the Switchlab page, which this finds:\n"
                "  %s page\n",
                command, file, command);
-  free(command), free(file);
+  free(command);
+  free(file);
+}
+
+/* Where the file itself went to standard output, the summary keeps out of its way. */
+static void report_saved(const Plan *plan, const cJSON *results, const char *path) {
+  bool piped = strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
+  char *summary = summary_text(plan, results);
+  print_safely(piped ? stderr : stdout, "%s", summary);
+  free(summary);
+  if (!piped) print_next_steps(path);
+}
+
+static int report_unsaved(const char *text, const Error *error) {
+  char *rescued = output_rescue(text);
+  report_failure("%s", error->message);
+  if (rescued) report_failure("the results are in %s instead", rescued);
+  free(rescued);
+  return EXIT_FAILURE;
 }
 
 static int save_and_report(const Plan *plan, const cJSON *results, const char *path) {
   Error error;
-  char *text = probe_print(results), *summary = summary_text(plan, results);
-  char *saved = output_save(path, text, &error), *rescued = saved ? NULL : output_rescue(text);
-  bool piped = path && (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0);
-  int status = saved ? EXIT_SUCCESS : report_failure("%s", error.message);
-  if (rescued) report_failure("the results are in %s instead", rescued);
-  if (saved) print_safely(piped ? stderr : stdout, "%s", summary);
-  if (saved && !piped) print_next_steps(saved);
-  free(text), free(summary), free(saved), free(rescued);
+  char *text = probe_print(results);
+  char *saved = output_save(path, text, &error);
+  int status = EXIT_SUCCESS;
+  if (saved)
+    report_saved(plan, results, saved);
+  else
+    status = report_unsaved(text, &error);
+  free(text);
+  free(saved);
   return status;
 }
 
-static int measure(Plan *plan, const Arguments *arguments) {
-  if (plan->count == 1) /* The reference loop alone. */
+static int measure(Plan *plan, Topology *topology, const Arguments *arguments) {
+  bool only_the_reference_loop = plan->count == 1;
+  if (only_the_reference_loop)
     return report_failure("nothing can be measured, because %s", plan_first_obstacle(plan));
   Error error;
-  cJSON *results =
-      probe_run(plan, (ProbeOptions){arguments->label, &caught_signal, show_progress}, &error);
+  Observer observer = {.stop = &caught_signal, .on_progress = show_progress};
+  cJSON *results = probe_run(plan, topology, arguments->label, observer, &error);
   if (isatty(STDERR_FILENO)) fputs("\r\033[K", stderr);
-  if (!results)
-    return report_failure("%s; nothing was saved", caught_signal ? "interrupted" : error.message);
+  if (!results) return report_failure("%s; nothing was saved", error.message);
   int status = save_and_report(plan, results, arguments->path);
   cJSON_Delete(results);
   return status;
@@ -142,7 +185,7 @@ static int run(int argc, char **argv) {
   Granularity granularity = {.page_bytes = (size_t)sysconf(_SC_PAGESIZE),
                              .clock_step_ns = smallest_step_ns(WALL_CLOCK)};
   Plan plan = plan_make(arguments.scope, &topology, granularity);
-  status = measure(&plan, &arguments);
+  status = measure(&plan, &topology, &arguments);
   plan_free(&plan);
   topology_close(&topology);
   if (caught_signal && status != EXIT_SUCCESS) { /* Dying of it tells a shell to stop its script. */
@@ -158,8 +201,9 @@ const Command probe_command = {
     .summary = "Measure what switches cost on this machine",
     .help = "  --quick       about 4 s instead of 20, with fewer samples\n"
             "  --only LIST   just these, of: clock, syscall, self-pipe, pingpong, solo, tlb-solo,\n"
-            "                move, handover, idle-solo, footprint, ring, ring-free, tlb-ring,\n"
-            "                migrate, counters, oversubscribe, neighbour\n"
+            "                move, handover, idle-handover, idle-solo, footprint, decay, rotate,\n"
+            "                flush-solo, ring, ring-free, tlb-ring, migrate, counters,\n"
+            "                oversubscribe, neighbour\n"
             "  --label TEXT  a name for this run, kept in the file\n"
             "  --no-pin      leave every task unpinned, as on macOS\n"
             "  -o FILE       where to save (- is standard output); without it, a new file here\n\n"

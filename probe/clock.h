@@ -4,6 +4,8 @@
 #include <stdint.h>
 #include <time.h>
 
+#define NS_PER_S INT64_C(1000000000)
+
 #ifdef __APPLE__
 #define WALL_CLOCK CLOCK_UPTIME_RAW /* CLOCK_MONOTONIC steps by a whole microsecond there. */
 #define WALL_CLOCK_NAME "CLOCK_UPTIME_RAW"
@@ -15,10 +17,11 @@
 static inline int64_t read_clock_ns(clockid_t clock) {
   struct timespec time;
   clock_gettime(clock, &time);
-  return (int64_t)time.tv_sec * 1000000000 + time.tv_nsec;
+  return (int64_t)time.tv_sec * NS_PER_S + time.tv_nsec;
 }
 
 static inline int64_t now_ns(void) { return read_clock_ns(WALL_CLOCK); }
 static inline int64_t thread_cpu_ns(void) { return read_clock_ns(CLOCK_THREAD_CPUTIME_ID); }
 
+/* For less than a second. */
 static inline void sleep_briefly(long ns) { nanosleep(&(struct timespec){.tv_nsec = ns}, NULL); }

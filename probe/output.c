@@ -11,15 +11,27 @@
 
 #define NEW_NAME "switchlab-results"
 
-enum { LARGEST_RESULTS_BYTES = 256 * KIB };
+enum { LARGEST_RESULTS_BYTES = 384 * KIB };
 
-/* Closes the file. Everything here that fails leaves the cause in errno. */
+/* Everything here that fails leaves the cause in errno. */
+
+static bool flush_to_disk(int file) {
+  if (fsync(file) == 0) return true;
+  return errno == EINVAL || errno == ENOTSUP; /* A pipe or a terminal has no disk. */
+}
+
+/* Closes the file. */
 static bool write_all(int file, const char *text) {
   size_t left = strlen(text);
-  for (ssize_t written; left > 0 && (written = write(file, text, left)) > 0; text += written)
+  while (left > 0) {
+    ssize_t written = write(file, text, left);
+    if (written <= 0) break;
+    text += written;
     left -= (size_t)written;
-  bool ok = left == 0 && (fsync(file) == 0 || errno == EINVAL || errno == ENOTSUP);
-  return close(file) == 0 && ok;
+  }
+  bool stored = left == 0 && flush_to_disk(file);
+  bool closed = close(file) == 0;
+  return stored && closed;
 }
 
 static void discard(char *path) {
@@ -34,16 +46,21 @@ static char *write_unique(Text *pattern, const char *suffix, const char *text) {
   text_add(pattern, "XXXXXX%s", suffix);
   char *path = text_take(pattern);
   int file = mkstemps(path, (int)strlen(suffix));
-  if (file < 0) return free(path), NULL;
-  if (!write_all(file, text)) return discard(path), NULL;
-  return path;
+  if (file < 0) {
+    free(path);
+    return NULL;
+  }
+  if (write_all(file, text)) return path;
+  discard(path);
+  return NULL;
 }
 
 /* A hidden file in the target's folder, from where renaming is atomic. */
 static char *write_draft(const char *target, const char *text) {
   const char *slash = strrchr(target, '/');
+  int folder_length = slash ? (int)(slash + 1 - target) : 0;
   Text pattern = {0};
-  text_add(&pattern, "%.*s.switchlab-", slash ? (int)(slash + 1 - target) : 0, target);
+  text_add(&pattern, "%.*s.switchlab-", folder_length, target);
   return write_unique(&pattern, "", text);
 }
 
@@ -57,23 +74,31 @@ static bool is_stream(const char *path) {
   return strcmp(path, "-") == 0 || (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
 }
 
-static bool can_write(const char *path) {
-  struct stat status;
-  if (strcmp(path, "-") == 0) return fcntl(STDOUT_FILENO, F_GETFD) >= 0;
-  if (stat(path, &status) == 0) {
-    if (S_ISDIR(status.st_mode)) return errno = EISDIR, false;
-    if (access(path, W_OK) != 0) return false;
-    if (is_stream(path)) return true;
-  } else if (errno != ENOENT || !*path) {
-    return false;
-  }
-  char resolved[PATH_MAX], *filler = allocate(LARGEST_RESULTS_BYTES + 1, 1);
-  char *draft =
-      write_draft(follow_links(path, resolved), memset(filler, ' ', LARGEST_RESULTS_BYTES));
+/* The only sure test of room is to write as much as a run could. */
+static bool has_room_beside(const char *path) {
+  char *filler = allocate(LARGEST_RESULTS_BYTES + 1, 1);
+  memset(filler, ' ', LARGEST_RESULTS_BYTES);
+  char resolved[PATH_MAX];
+  char *draft = write_draft(follow_links(path, resolved), filler);
   free(filler);
   if (!draft) return false;
   discard(draft);
   return true;
+}
+
+static bool can_write(const char *path) {
+  if (strcmp(path, "-") == 0) return fcntl(STDOUT_FILENO, F_GETFD) >= 0;
+  struct stat status;
+  if (stat(path, &status) != 0) {
+    bool is_new = errno == ENOENT && *path != '\0';
+    return is_new && has_room_beside(path);
+  }
+  if (S_ISDIR(status.st_mode)) {
+    errno = EISDIR;
+    return false;
+  }
+  if (access(path, W_OK) != 0) return false;
+  return is_stream(path) || has_room_beside(path);
 }
 
 static bool blame(const char *path, Error *error) {
@@ -82,41 +107,75 @@ static bool blame(const char *path, Error *error) {
 }
 
 bool output_check(const char *path, Error *error) {
-  return can_write(path ? path : "." NEW_NAME) || blame(path, error);
+  if (can_write(path ? path : "." NEW_NAME)) return true;
+  return blame(path, error);
 }
 
 /* Creating the file is what claims the name, so two runs at once get one each. */
 static bool claim_new_name(char name[PATH_MAX]) {
   for (int number = 1;; number++) {
-    snprintf(name, PATH_MAX, number == 1 ? NEW_NAME ".json" : NEW_NAME "-%d.json", number);
+    if (number == 1)
+      snprintf(name, PATH_MAX, NEW_NAME ".json");
+    else
+      snprintf(name, PATH_MAX, NEW_NAME "-%d.json", number);
     int file = open(name, O_WRONLY | O_CREAT | O_EXCL, 0666);
-    if (file >= 0) return close(file), true;
+    if (file >= 0) {
+      close(file);
+      return true;
+    }
     if (errno != EEXIST) return false;
   }
 }
 
+/* That of the file to be replaced, or else what a new file would get. */
 static mode_t mode_for(const char *path) {
   struct stat status;
   if (stat(path, &status) == 0) return status.st_mode & 0777;
-  mode_t mask = umask(0);
+  mode_t mask = umask(0); /* It can be read only by setting it. */
   umask(mask);
   return 0666 & ~mask;
 }
 
-static char *save(const char *path, const char *text) {
-  if (path && is_stream(path)) {
-    int file = strcmp(path, "-") == 0 ? dup(STDOUT_FILENO) : open(path, O_WRONLY);
-    return file >= 0 && write_all(file, text) ? strdup(path) : NULL;
-  }
-  char name[PATH_MAX];
-  const char *target = path ? follow_links(path, name) : name;
-  char *draft = write_draft(path ? target : "", text);
-  if (!draft) return NULL;
-  if (!path && !claim_new_name(name)) return discard(draft), NULL;
+static char *save_to_stream(const char *path, const char *text) {
+  int file = strcmp(path, "-") == 0 ? dup(STDOUT_FILENO) : open(path, O_WRONLY);
+  if (file < 0 || !write_all(file, text)) return NULL;
+  return strdup(path);
+}
+
+/* Either way, the draft is gone afterwards. */
+static bool put_in_place(char *draft, const char *target) {
   chmod(draft, mode_for(target));
-  if (rename(draft, target) != 0) return discard(draft), NULL;
+  if (rename(draft, target) != 0) {
+    discard(draft);
+    return false;
+  }
   free(draft);
-  return strdup(path ? path : name);
+  return true;
+}
+
+static char *save_as_new(const char *text) {
+  char *draft = write_draft("", text);
+  if (!draft) return NULL;
+  char name[PATH_MAX];
+  if (!claim_new_name(name)) {
+    discard(draft);
+    return NULL;
+  }
+  return put_in_place(draft, name) ? strdup(name) : NULL;
+}
+
+static char *save_over(const char *path, const char *text) {
+  char resolved[PATH_MAX];
+  const char *target = follow_links(path, resolved);
+  char *draft = write_draft(target, text);
+  if (!draft) return NULL;
+  return put_in_place(draft, target) ? strdup(path) : NULL;
+}
+
+static char *save(const char *path, const char *text) {
+  if (!path) return save_as_new(text);
+  if (is_stream(path)) return save_to_stream(path, text);
+  return save_over(path, text);
 }
 
 char *output_save(const char *path, const char *text, Error *error) {

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { DEFAULT_ROUNDS = 12, QUICK_ROUNDS = 3 };
+enum { DEFAULT_ROUNDS = 12, QUICK_ROUNDS = 3, PINGPONG_ROUNDS = 48 };
 
 #define ONE_CPU "only one CPU is allowed"
 
@@ -108,11 +108,23 @@ void plan_add(Plan *plan, Point point) {
   APPEND(plan->points, plan->count, point);
 }
 
+/* A virtual machine has spells in which kernel code runs a third slower, most likely because
+ * another guest is using the other thread of its core. No count in the guest shows them. A whole
+ * run outlasts them, but the usual rounds of round trips alone take under a second, and can all
+ * fall in one. So such a run makes more rounds, and its median is that of several seconds, as
+ * perf's mean is. */
+static int rounds_for(Scope scope) {
+  unsigned calls = 1U << CLOCK | 1U << SYSCALL | 1U << SELF_PIPE;
+  bool round_trips_alone = (scope.only & ~calls) == 1U << PINGPONG;
+  if (scope.quick) return QUICK_ROUNDS;
+  return round_trips_alone ? PINGPONG_ROUNDS : DEFAULT_ROUNDS;
+}
+
 Plan plan_make(Scope scope, const Topology *topology, Granularity granularity) {
   Plan plan = {.scope = scope,
                .topology = topology,
                .granularity = granularity,
-               .rounds = scope.quick ? QUICK_ROUNDS : DEFAULT_ROUNDS,
+               .rounds = rounds_for(scope),
                .skipped = cJSON_CreateArray()};
   for (Experiment experiment = 0; experiment < EXPERIMENT_COUNT; experiment++) {
     const char *reason = obstacle(&plan, experiment);

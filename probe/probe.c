@@ -2,73 +2,96 @@
 
 #include "probe/clock.h"
 #include "probe/row.h"
-#include "probe/visit.h"
 
-static bool measure(Plan *plan, ProbeOptions options, bool *hurried, Error *error) {
-  /* On a slow or crowded machine, points that already have samples give up their later visits. */
-  int64_t hurry_at_ns = now_ns() + (plan->scope.quick ? 5 : 25) * (int64_t)1e9;
-  for (int round = 0; round < plan->rounds; round++) {
-    for (Point *point = plan->points; point < plan->points + plan->count; point++) {
-      if (!plan_visits(plan, point, round)) continue;
-      if (point->visit_count > 0 && now_ns() > hurry_at_ns) {
-        *hurried = true;
-        continue;
-      }
-      const char *name = experiments[point->experiment].name;
-      options.on_progress(round + 1, plan->rounds, name);
-      if (!visit(point, plan->topology, options.stop, error)) return fail_in(error, "%s", name);
-    }
-  }
-  return true;
+static cJSON *describe_machine(const Topology *topology) {
+  cJSON *machine = cJSON_CreateObject();
+  topology_describe(topology, machine);
+  system_describe(machine, topology->home->os_index);
+  return machine;
 }
 
-static cJSON *begin_results(const Plan *plan, const char *label) {
-  cJSON *results = cJSON_CreateObject();
-  cJSON_AddStringToObject(results, "format", "switchlab-results");
-  cJSON_AddNumberToObject(results, "version", 1);
-  if (label) cJSON_AddStringToObject(results, "label", label);
-  cJSON *machine = cJSON_AddObjectToObject(results, "machine");
-  topology_describe(plan->topology, machine);
-  system_describe(machine, plan->topology->home->os_index);
-
-  cJSON *run = cJSON_AddObjectToObject(results, "run");
+static cJSON *describe_start(const Plan *plan) {
+  time_t now = time(NULL);
   char started[32];
-  strftime(started, sizeof started, "%Y-%m-%dT%H:%M:%SZ", gmtime(&(time_t){time(NULL)}));
+  strftime(started, sizeof started, "%Y-%m-%dT%H:%M:%SZ", gmtime(&now));
+  cJSON *run = cJSON_CreateObject();
   cJSON_AddStringToObject(run, "probe_version", VERSION);
   cJSON_AddStringToObject(run, "started", started);
   cJSON_AddStringToObject(run, "mode", plan->scope.quick ? "quick" : "default");
   cJSON_AddNumberToObject(run, "rounds", plan->rounds);
   cJSON_AddBoolToObject(run, "small_pages", huge_pages_can_be_refused());
-  cJSON_AddItemToObject(results, "skipped", cJSON_Duplicate(plan->skipped, true));
-  return results;
+  return run;
 }
 
-cJSON *probe_run(Plan *plan, ProbeOptions options, Error *error) {
-  cJSON *results = begin_results(plan, options.label), *run = cJSON_GetObjectItem(results, "run");
-  bool counted = system_counts_switches(), hurried = false;
+/* Runs the plan, and returns the file's "run". */
+static cJSON *measure(Plan *plan, Topology *topology, Observer observer) {
+  cJSON *run = describe_start(plan);
   Activity before = system_activity();
-  int64_t start = now_ns();
-  if (!measure(plan, options, &hurried, error)) {
-    cJSON_Delete(results);
+  int64_t start_ns = now_ns();
+  Course course = run_rounds(plan, topology, observer);
+  cJSON_AddNumberToObject(run, "duration_ns", (double)(now_ns() - start_ns));
+  cJSON_AddBoolToObject(run, "watched", course.watched);
+  cJSON_AddBoolToObject(run, "hurried", course.hurried);
+  if (course.cpu_changes > 0) cJSON_AddNumberToObject(run, "cpu_changes", course.cpu_changes);
+  system_describe_activity(run, before, system_activity());
+  return run;
+}
+
+static void add_reference(cJSON *run, const Point *point) {
+  Samples samples = point_samples(point, UNDISTURBED);
+  if (samples.count > 0)
+    json_set(run, "reference_ns", cJSON_CreateDoubleArray(samples.samples_ns, (int)samples.count));
+  samples_free(&samples);
+}
+
+/* A row with too few clean samples goes in a list of its own, where a reader that knows nothing of
+ * disturbance will not take it for a measurement. */
+static void add_rows(cJSON *results, cJSON *run, const Plan *plan) {
+  bool counted = system_counts_switches();
+  cJSON_AddBoolToObject(run, "switches_counted", counted);
+  cJSON *measurements = cJSON_AddArrayToObject(results, "measurements");
+  cJSON *withheld = cJSON_AddArrayToObject(results, "withheld");
+  for (Experiment experiment = 0; experiment < EXPERIMENT_COUNT; experiment++) {
+    for (const Point *point = plan->points; point < plan->points + plan->count; point++) {
+      if (point->experiment != experiment || point->visit_count == 0) continue;
+      if (experiment == REFERENCE)
+        add_reference(run, point);
+      else if (point_is_withheld(point))
+        cJSON_AddItemToArray(withheld, point_row(point, counted));
+      else
+        cJSON_AddItemToArray(measurements, point_row(point, counted));
+    }
+  }
+}
+
+static bool any_row_was_visited(const Plan *plan) {
+  for (const Point *point = plan->points; point < plan->points + plan->count; point++)
+    if (point->experiment != REFERENCE && point->visit_count > 0) return true;
+  return false;
+}
+
+static bool has_something_to_save(const Plan *plan, Observer observer, Error *error) {
+  if (*observer.stop) return fail(error, "interrupted");
+  if (any_row_was_visited(plan)) return true;
+  const cJSON *last = cJSON_GetArrayItem(plan->skipped, cJSON_GetArraySize(plan->skipped) - 1);
+  return fail(error, "nothing could be measured, because %s", json_text(last, "reason", ""));
+}
+
+cJSON *probe_run(Plan *plan, Topology *topology, const char *label, Observer observer,
+                 Error *error) {
+  cJSON *run = measure(plan, topology, observer);
+  if (!has_something_to_save(plan, observer, error)) {
+    cJSON_Delete(run);
     return NULL;
   }
-  cJSON_AddNumberToObject(run, "duration_ns", (double)(now_ns() - start));
-  cJSON_AddBoolToObject(run, "hurried", hurried);
-  system_describe_activity(run, before, system_activity());
-  cJSON_AddBoolToObject(run, "switches_counted", counted);
-
-  cJSON *rows = cJSON_AddArrayToObject(results, "measurements");
-  for (Experiment experiment = CLOCK; experiment <= REFERENCE; experiment++)
-    for (const Point *point = plan->points; point < plan->points + plan->count; point++) {
-      if (point->experiment != experiment) continue;
-      cJSON *row = point_row(point, counted);
-      if (experiment == REFERENCE) {
-        json_set(run, "reference_ns", cJSON_DetachItemFromObject(row, "samples_ns"));
-        cJSON_Delete(row);
-      } else {
-        cJSON_AddItemToArray(rows, row);
-      }
-    }
+  cJSON *results = cJSON_CreateObject();
+  cJSON_AddStringToObject(results, "format", "switchlab-results");
+  cJSON_AddNumberToObject(results, "version", 1);
+  if (label) cJSON_AddStringToObject(results, "label", label);
+  cJSON_AddItemToObject(results, "machine", describe_machine(topology));
+  cJSON_AddItemToObject(results, "run", run);
+  cJSON_AddItemToObject(results, "skipped", cJSON_Duplicate(plan->skipped, true));
+  add_rows(results, run, plan);
   return results;
 }
 
@@ -80,7 +103,7 @@ static void add_compactly(Text *text, const cJSON *item) {
 
 char *probe_print(const cJSON *results) {
   Text text = {0};
-  const cJSON *member, *row;
+  const cJSON *member;
   text_add(&text, "{");
   cJSON_ArrayForEach (member, results) {
     text_add(&text, "\n\"%s\":", member->string);
@@ -89,6 +112,7 @@ char *probe_print(const cJSON *results) {
       continue;
     }
     text_add(&text, "[");
+    const cJSON *row;
     cJSON_ArrayForEach (row, member) {
       text_add(&text, "\n");
       add_compactly(&text, row);

@@ -1,17 +1,12 @@
-/* Runs a plan on this machine, round by round, and describes what it found. */
+/* Runs a plan on this machine, and describes what it found as a results file. */
 #pragma once
 
-#include "probe/plan.h"
-#include <signal.h>
+#include "probe/rounds.h"
 
-typedef struct {
-  const char *label;                 /* May be NULL. */
-  const volatile sig_atomic_t *stop; /* Set by a signal handler to abandon the run. */
-  void (*on_progress)(int round, int rounds, const char *experiment);
-} ProbeOptions;
+/* Returns the file's contents, or NULL if the run was stopped or no visit could be made. `topology`
+ * is the plan's, and `label` may be NULL. */
+cJSON *probe_run(Plan *plan, Topology *topology, const char *label, Observer observer,
+                 Error *error);
 
-/* Fills in the plan's samples, and returns the results file's contents, or NULL. */
-cJSON *probe_run(Plan *plan, ProbeOptions options, Error *error);
-
-/* The file's text, a row a line. The caller frees it. */
+/* The file's text, with each row on a line of its own. The caller frees it. */
 char *probe_print(const cJSON *results);

@@ -1,9 +1,9 @@
-/* A point's visits, as a row of the results file. */
+/* A point's visits, as a row of the results file. Clean and disturbed samples are kept apart. */
 #pragma once
 
 #include "probe/point.h"
 
-/* Everything that the visits found, put together. */
+/* Everything that some of a point's visits found, put together. */
 typedef struct {
   double *samples_ns;
   double *companion_ns;
@@ -13,7 +13,15 @@ typedef struct {
   bool policy_refused;
 } Samples;
 
-Samples point_samples(const Point *point);
+Samples point_samples(const Point *point, Disturbance disturbance);
 void samples_free(Samples *samples);
+
+int point_clean_visits(const Point *point);
+
+/* Whether so few of its visits were clean that it gives no figure. */
+bool point_is_withheld(const Point *point);
+
+/* What disturbed the point most often, as a clause to follow "because". */
+const char *point_disturbance(const Point *point);
 
 cJSON *point_row(const Point *point, bool switches_counted);

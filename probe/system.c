@@ -63,24 +63,41 @@ __attribute__((unused)) static const char *hypervisor_named(const char *signatur
 }
 
 #ifdef __x86_64__
-static void describe_processor(cJSON *machine) {
-  enum { HAS_PCID = 17, HAS_HYPERVISOR = 31 };
-  unsigned eax, ebx, features, edx, signature[4] = {0};
-  __cpuid(1, eax, ebx, features, edx);
-  __cpuid(0x40000000, eax, signature[0], signature[1], signature[2]);
+/* The bits of ECX in CPUID's leaf 1 that matter here. */
+enum { HAS_PCID = 17, HAS_HYPERVISOR = 31 };
+
+static bool has_feature(int bit) {
+  unsigned registers[4];
+  __cpuid(1, registers[0], registers[1], registers[2], registers[3]);
+  return (registers[2] >> bit & 1) != 0;
+}
+
+/* A hypervisor signs its name in twelve bytes of a CPUID leaf that is kept for it. */
+static const char *hypervisor(void) {
+  enum { HYPERVISOR_LEAF = 0x40000000 };
+  if (!has_feature(HAS_HYPERVISOR)) return "none";
+  unsigned highest_leaf;
+  unsigned signature[4] = {0};
+  __cpuid(HYPERVISOR_LEAF, highest_leaf, signature[0], signature[1], signature[2]);
   const char *name = hypervisor_named((const char *)signature);
-  if (!name) name = "unknown";
-  cJSON_AddStringToObject(machine, "arch", "x86-64");
-  cJSON_AddStringToObject(machine, "hypervisor", features >> HAS_HYPERVISOR & 1 ? name : "none");
-  bool pcid = features >> HAS_PCID & 1;
-  /* Linux takes the flag off its own list when it leaves the feature off. */
+  return name ? name : "unknown";
+}
+
+/* Linux takes the flag off its own list when it leaves the feature off. */
+static bool uses_pcid(void) {
   FILE *file = fopen("/proc/cpuinfo", "r");
-  if (file) {
-    char word[64];
-    for (pcid = false; !pcid && fscanf(file, "%63s", word) == 1;) pcid = strcmp(word, "pcid") == 0;
-    fclose(file);
-  }
-  cJSON_AddStringToObject(machine, "tlb_tagging", pcid ? "pcid" : "none");
+  if (!file) return has_feature(HAS_PCID);
+  bool listed = false;
+  char word[64];
+  while (!listed && fscanf(file, "%63s", word) == 1) listed = strcmp(word, "pcid") == 0;
+  fclose(file);
+  return listed;
+}
+
+static void describe_processor(cJSON *machine) {
+  cJSON_AddStringToObject(machine, "arch", "x86-64");
+  cJSON_AddStringToObject(machine, "hypervisor", hypervisor());
+  cJSON_AddStringToObject(machine, "tlb_tagging", uses_pcid() ? "pcid" : "none");
 }
 #else
 static void describe_processor(cJSON *machine) {
@@ -115,16 +132,35 @@ static void describe_mitigations(cJSON *machine) {
   globfree(&files);
 }
 
+static int64_t next_step_ns(clockid_t clock) {
+  int64_t start_ns = read_clock_ns(clock);
+  int64_t step_ns = 0;
+  while (step_ns == 0) step_ns = read_clock_ns(clock) - start_ns;
+  return step_ns;
+}
+
 int64_t smallest_step_ns(clockid_t clock) {
-  enum { TRIES = 50 };
+  enum { TRIES = 20 };
   int64_t smallest_ns = INT64_MAX;
   for (int i = 0; i < TRIES; i++) {
-    int64_t start_ns = read_clock_ns(clock);
-    int64_t step_ns = 0;
-    while (step_ns == 0) step_ns = read_clock_ns(clock) - start_ns;
+    int64_t step_ns = next_step_ns(clock);
     smallest_ns = MIN(smallest_ns, step_ns);
   }
   return smallest_ns;
+}
+
+static void describe_huge_pages(cJSON *machine) {
+  FirstLine settings = first_line("/sys/kernel/mm/transparent_hugepage/enabled");
+  const char *bracketed = strchr(settings.text, '['); /* As in "always [madvise] never". */
+  char setting[16];
+  if (bracketed && sscanf(bracketed, "[%15[a-z]", setting) == 1)
+    cJSON_AddStringToObject(machine, "huge_pages", setting);
+}
+
+static void describe_governor(cJSON *machine, unsigned cpu) {
+  char path[80];
+  snprintf(path, sizeof path, "/sys/devices/system/cpu/cpu%u/cpufreq/scaling_governor", cpu);
+  add_if_known(machine, "governor", first_line(path).text);
 }
 
 void system_describe(cJSON *machine, unsigned home_cpu) {
@@ -135,26 +171,23 @@ void system_describe(cJSON *machine, unsigned home_cpu) {
   }
   describe_processor(machine);
   cJSON_AddNumberToObject(machine, "page_bytes", (double)sysconf(_SC_PAGESIZE));
-  char setting[16], path[80];
-  FirstLine settings = first_line("/sys/kernel/mm/transparent_hugepage/enabled");
-  const char *chosen = strchr(settings.text, '[');
-  if (chosen && sscanf(chosen, "[%15[a-z]", setting) == 1)
-    cJSON_AddStringToObject(machine, "huge_pages", setting);
-  snprintf(path, sizeof path, "/sys/devices/system/cpu/cpu%u/cpufreq/scaling_governor", home_cpu);
-  add_if_known(machine, "governor", first_line(path).text);
+  describe_huge_pages(machine);
+  describe_governor(machine, home_cpu);
   cJSON_AddStringToObject(machine, "clock", WALL_CLOCK_NAME);
   cJSON_AddNumberToObject(machine, "clock_resolution_ns", (double)smallest_step_ns(WALL_CLOCK));
   describe_mitigations(machine);
 }
 
 Activity system_activity(void) {
+  enum { STEAL_COLUMN = 8 }; /* Those after it count again what others have counted. */
   Activity activity = {0};
   if (getloadavg(&activity.load, 1) != 1) activity.load = -1;
   FirstLine line = first_line("/proc/stat");
   char *field = line.text + strcspn(line.text, " ");
-  for (int column = 0; column < 8; column++) { /* The eighth is steal time. */
-    activity.stolen_ticks = strtod(field, &field);
-    activity.total_ticks += activity.stolen_ticks;
+  for (int column = 1; column <= STEAL_COLUMN; column++) {
+    double ticks = strtod(field, &field);
+    activity.total_ticks += ticks;
+    if (column == STEAL_COLUMN) activity.stolen_ticks = ticks;
   }
   return activity;
 }
@@ -165,8 +198,8 @@ void system_describe_activity(cJSON *run, Activity start, Activity end) {
     cJSON_AddNumberToObject(run, "load_start", round(start.load * 100) / 100);
     cJSON_AddNumberToObject(run, "load_end", round(end.load * 100) / 100);
   }
-  double ticks = end.total_ticks - start.total_ticks,
-         stolen = end.stolen_ticks - start.stolen_ticks;
+  double ticks = end.total_ticks - start.total_ticks;
+  double stolen = end.stolen_ticks - start.stolen_ticks;
   if (ticks > 0 && stolen >= 0)
     cJSON_AddNumberToObject(run, "steal_fraction", round(stolen / ticks * 1e4) / 1e4);
 }
@@ -174,9 +207,10 @@ void system_describe_activity(cJSON *run, Activity start, Activity end) {
 Switches process_switches(void) {
   struct rusage usage = {0};
   getrusage(RUSAGE_SELF, &usage);
-  return (Switches){usage.ru_nvcsw, usage.ru_nivcsw};
+  return (Switches){.voluntary = usage.ru_nvcsw, .involuntary = usage.ru_nivcsw};
 }
 
+/* A sleep is sure to switch, so the counts must show it. */
 bool system_counts_switches(void) {
   sleep_briefly(1000000);
   Switches switches = process_switches();

@@ -19,14 +19,16 @@ bool system_is_wsl(void);
 
 typedef struct {
   double load; /* Negative when unknown. */
-  double stolen_ticks, total_ticks;
+  double stolen_ticks;
+  double total_ticks;
 } Activity;
 
 Activity system_activity(void);
 void system_describe_activity(cJSON *run, Activity start, Activity end);
 
 typedef struct {
-  long voluntary, involuntary;
+  long voluntary;
+  long involuntary;
 } Switches;
 
 Switches process_switches(void); /* So far, in all the threads of this process. */

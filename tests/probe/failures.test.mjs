@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as delay } from "node:timers/promises";
 import { binary, scratch, switchlab } from "../support/command.mjs";
-import { linuxOnly, readJson, valid } from "./support.mjs";
+import { linuxOnly, pretending, probe, readJson, valid } from "./support.mjs";
 
 const brief = ["probe", "--only", "clock"];
 
@@ -35,8 +35,8 @@ function livingInGroup(group) {
 }
 
 /** Starts a long run in a process group of its own, and waits until it is measuring. */
-async function start(cwd) {
-  const args = ["probe", "--only", "ring", "-o", "out.json"];
+async function start(cwd, scope = ["--only", "ring"]) {
+  const args = ["probe", ...scope, "-o", "out.json"];
   const child = spawn(binary, args, { cwd, detached: true });
   const run = { child, pid: child.pid, stderr: "", ended: once(child, "close") };
   child.stderr.on("data", (text) => (run.stderr += text));
@@ -64,23 +64,23 @@ for (const [name, signal, toGroup] of [
   });
 
 test(
-  "a killed child fails the run, and takes the rest of its ring with it",
+  "a killed child costs one point, and takes the rest of its ring with it",
   linuxOnly,
   async () => {
     const cwd = folderWithEarlierResult();
-    const run = await start(cwd);
-    // Children are short-lived, so hold the probe still while choosing one, and try until it counts.
+    const run = await start(cwd, ["--quick", "--only", "tlb-ring"]);
+    // Children are short-lived, so hold the probe still while choosing one, and try until it ends.
     while (run.child.kill("SIGSTOP")) {
       await delay(5);
       const victim = livingInGroup(run.pid).find((pid) => pid !== run.pid);
       if (victim) spawnSync("sh", ["-c", `kill -9 ${victim}`]);
       run.child.kill("SIGCONT");
-      await delay(50);
+      await delay(20);
     }
-    assert.deepEqual(await run.ended, [1, null]);
-    assert.match(run.stderr, /a measuring process was killed by signal 9/);
+    assert.deepEqual(await run.ended, [0, null]);
+    const { skipped } = valid(readJson(cwd, "out.json"));
+    assert.match(skipped.at(-1).reason, /a measuring process was killed by signal 9/);
     assert.deepEqual(livingInGroup(run.pid), []);
-    assertUntouched(cwd);
   },
 );
 
@@ -131,12 +131,32 @@ test("a disk that fills during the run costs no results", linuxOnly, () => {
   assert.ok(fs.statSync("/dev/full").isCharacterDevice());
 });
 
-test("running out of pipes is reported", () => {
+test("running out of pipes skips the larger rings, and says why", () => {
+  const command = ["sh", "-c", 'ulimit -n 14; exec "$0" "$@"', binary];
+  const { measurements, withheld, skipped, stdout } = probe(["--only", "tlb-ring"], { command });
+  const failed = skipped.filter(({ params }) => params);
+  assert.ok([...measurements, ...withheld].some(({ params }) => params.tasks === 2));
+  assert.ok(failed.some(({ params }) => params.tasks === 10));
+  assert.equal(measurements.length + withheld.length + failed.length, 54);
+  assert.match(stdout, /Skipped because .*Too many open files.*\n +tlb-ring \(\d+ points\)/);
+});
+
+test("where no thread can start, the other experiments go on", linuxOnly, () => {
+  const env = pretending("NO_THREADS");
+  const { measurements, withheld, skipped } = probe(["--only", "clock,footprint"], { env });
+  assert.equal([...measurements, ...withheld].length, 1);
+  assert.match(skipped.at(-1).reason, /could not start a thread/);
+});
+
+test("a run in which every point fails says why, and saves nothing", linuxOnly, () => {
   const cwd = folderWithEarlierResult();
-  const script = 'ulimit -n 14; exec "$0" probe --only tlb-ring -o out.json';
-  const { status, stderr } = spawnSync("sh", ["-c", script, binary], { cwd, encoding: "utf8" });
+  const env = { ...process.env, ...pretending("NO_THREADS") };
+  const { status, stderr } = switchlab(["probe", "--only", "footprint", "-o", "out.json"], {
+    cwd,
+    env,
+  });
   assert.equal(status, 1);
-  assert.match(stderr, /Too many open files\); nothing was saved/);
+  assert.match(stderr, /nothing could be measured, because .*start a thread.*; nothing was saved/);
   assertUntouched(cwd);
 });
 

@@ -115,6 +115,15 @@ TEST(only_passes_too_short_for_the_clock_are_averaged) {
   assert_int_equal(passes_for(100, SOLO, MIB), 1);
 }
 
+TEST(round_trips_alone_are_spread_over_more_rounds) {
+  Plan alone = make((Scope){.only = 1U << PINGPONG | 1U << SELF_PIPE}, "0-1", 4 * KIB);
+  for (size_t i = 0; i < alone.count; i++) assert_int_equal(alone.points[i].planned_visits, 48);
+  finish(&alone);
+  Plan with_passes = make((Scope){.only = 1U << PINGPONG | 1U << SOLO}, "0-1", 4 * KIB);
+  assert_int_equal(with_passes.rounds, 12);
+  finish(&with_passes);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_default_run_covers_the_whole_grid),
@@ -125,6 +134,7 @@ int main(void) {
       cmocka_unit_test(buffers_stay_within_the_stated_memory_at_any_page_size),
       cmocka_unit_test(one_cpu_keeps_the_rings_and_explains_the_rest),
       cmocka_unit_test(only_passes_too_short_for_the_clock_are_averaged),
+      cmocka_unit_test(round_trips_alone_are_spread_over_more_rounds),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

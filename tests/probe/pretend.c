@@ -1,13 +1,20 @@
 /* Preloaded by the tests, to make this Linux answer as other systems do. Built with one of:
  *   -DRELEASE='"..."'  the kernel's release string
  *   -DPIN_RESULT=N     affinity calls return this, and do nothing
- *   -DNO_COUNTS        getrusage reports no switches */
+ *   -DNO_COUNTS        getrusage reports no switches
+ *   -DTICK_NS=N        the wall clock steps by this much
+ *   -DCPU_TICK_NS=N    CPU time steps by this much
+ *   -DSLOWNESS=N       every clock runs this many times too fast, so the machine seems slow
+ *   -DNO_BATCH         no thread's policy can be changed
+ *   -DNO_THREADS       no thread can be started */
 #include <errno.h>
+#include <pthread.h>
 #include <sched.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/utsname.h>
+#include <time.h>
 #include <unistd.h>
 
 #ifdef RELEASE
@@ -30,5 +37,39 @@ int sched_setaffinity(pid_t task, size_t size, const cpu_set_t *cpus) {
 int getrusage(__rusage_who_t who, struct rusage *usage) {
   memset(usage, 0, sizeof *usage);
   return 0;
+}
+#endif
+
+#if defined TICK_NS || defined CPU_TICK_NS || defined SLOWNESS
+#include <dlfcn.h>
+
+int clock_gettime(clockid_t clock, struct timespec *time) {
+  static int (*real)(clockid_t, struct timespec *);
+  if (!real) real = dlsym(RTLD_NEXT, "clock_gettime");
+  int result = real(clock, time);
+  long long ns = time->tv_sec * 1000000000LL + time->tv_nsec;
+#if defined TICK_NS
+  if (clock == CLOCK_MONOTONIC) ns -= ns % TICK_NS;
+#elif defined CPU_TICK_NS
+  if (clock != CLOCK_MONOTONIC) ns -= ns % CPU_TICK_NS;
+#else
+  ns *= SLOWNESS;
+#endif
+  time->tv_sec = ns / 1000000000;
+  time->tv_nsec = ns % 1000000000;
+  return result;
+}
+#endif
+
+#ifdef NO_BATCH
+int pthread_setschedparam(pthread_t thread, int policy, const struct sched_param *param) {
+  return EPERM;
+}
+#endif
+
+#ifdef NO_THREADS
+int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *),
+                   void *argument) {
+  return EAGAIN;
 }
 #endif

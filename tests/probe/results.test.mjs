@@ -7,6 +7,7 @@ import { test } from "node:test";
 import { binary, root, scratch, switchlab } from "../support/command.mjs";
 import {
   allowedCpus,
+  allRows,
   linuxOnly,
   pretending,
   probe,
@@ -47,6 +48,14 @@ test("the schema names every field that the probe writes", () => {
   );
 });
 
+test("the help names every experiment", () => {
+  const words = switchlab(["probe", "--help"]).stdout.split(/[\s,]+/);
+  assert.deepEqual(
+    experiments.filter((name) => !words.includes(name)),
+    [],
+  );
+});
+
 test("it shows progress, then a summary and what to do next", () => {
   assert.match(quick.stderr, /round 3 of 3/);
   assert.match(quick.stdout, /median +middle half +switches\n +System call +\d/);
@@ -55,10 +64,11 @@ test("it shows progress, then a summary and what to do next", () => {
 
 test("hand-offs on one CPU count at least the switches that they must make", linuxOnly, (t) => {
   if (!quick.run.switches_counted) return t.skip("this system reports no switch counts");
-  for (const row of rows(quick, "pingpong", { placement: "same", channel: "pipe" }))
+  const clean = { measurements: quick.measurements };
+  for (const row of rows(clean, "pingpong", { placement: "same", channel: "pipe" }))
     assert.ok(row.switches_per_sample >= 1.9, JSON.stringify(row));
-  for (const row of rows(quick, "tlb-ring")) assert.ok(row.switches_per_sample >= 0.7);
-  assert.ok(rows(quick, "counters", { workload: "sleep" })[0].voluntary > 0);
+  for (const row of rows(clean, "tlb-ring")) assert.ok(row.switches_per_sample >= 0.7);
+  for (const row of rows(clean, "counters", { workload: "sleep" })) assert.ok(row.voluntary > 0);
 });
 
 test("the sample is a whole default run", () => {
@@ -86,7 +96,7 @@ test("a label is kept as typed", () => {
 
 test("--only takes any letter case, and -o - keeps standard output for the file", () => {
   const { stdout, stderr } = switchlab(["probe", "--only", "SYSCALL, clock", "-o", "-"]);
-  const names = valid(JSON.parse(stdout)).measurements.map((row) => row.experiment);
+  const names = allRows(valid(JSON.parse(stdout))).map((row) => row.experiment);
   assert.deepEqual(names, ["clock", "syscall"]);
   assert.match(stderr, /System call/);
 });

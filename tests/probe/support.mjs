@@ -26,8 +26,11 @@ export function probe(args, { command = [binary], env } = {}) {
   return { ...valid(JSON.parse(text)), text, cwd, stdout: run.stdout, stderr: run.stderr };
 }
 
+/** The rows that were visited. On a busy machine some of them are withheld. */
+export const allRows = ({ measurements, withheld = [] }) => [...measurements, ...withheld];
+
 export const rows = (results, experiment, params = {}) =>
-  results.measurements.filter(
+  allRows(results).filter(
     (row) =>
       row.experiment === experiment &&
       Object.entries(params).every(([key, value]) => row.params[key] === value),

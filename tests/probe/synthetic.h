@@ -13,10 +13,22 @@ static inline hwloc_topology_t load_synthetic(const char *description) {
 }
 
 /* `cpus` is a list such as "2-3,6". */
-static inline Topology choose_among(hwloc_topology_t hwloc, const char *cpus) {
-  hwloc_cpuset_t allowed = hwloc_bitmap_alloc();
-  hwloc_bitmap_list_sscanf(allowed, cpus);
-  Topology topology = topology_choose(hwloc, allowed);
+static inline hwloc_cpuset_t set_of(const char *cpus) {
+  hwloc_cpuset_t set = hwloc_bitmap_alloc();
+  hwloc_bitmap_list_sscanf(set, cpus);
+  return set;
+}
+
+static inline Topology choose_beside(hwloc_topology_t hwloc, const char *cpus,
+                                     const char *busy_cpus) {
+  hwloc_cpuset_t allowed = set_of(cpus);
+  hwloc_cpuset_t busy = set_of(busy_cpus);
+  Topology topology = topology_choose(hwloc, allowed, busy);
   hwloc_bitmap_free(allowed);
+  hwloc_bitmap_free(busy);
   return topology;
+}
+
+static inline Topology choose_among(hwloc_topology_t hwloc, const char *cpus) {
+  return choose_beside(hwloc, cpus, "");
 }
