@@ -8,6 +8,7 @@ import glossary from "./glossary.md";
 import homework from "./homework.md";
 import coroutines from "./lessons/coroutines.md";
 import counters from "./lessons/counters.md";
+import inversion from "./lessons/inversion.md";
 import kinds from "./lessons/kinds.md";
 import migration from "./lessons/migration.md";
 import neighbour from "./lessons/neighbour.md";
@@ -17,6 +18,7 @@ import pipeline from "./lessons/pipeline.md";
 import predictor from "./lessons/predictor.md";
 import quantum from "./lessons/quantum.md";
 import registers from "./lessons/registers.md";
+import scheduling from "./lessons/scheduling.md";
 import switching from "./lessons/switch.md";
 import tlb from "./lessons/tlb.md";
 import warmup from "./lessons/warmup.md";
@@ -103,14 +105,31 @@ export const parts: { title: string; pages: Page[] }[] = [
     ],
   },
   {
-    title: "In a real service",
+    title: "Scheduling",
     pages: [
+      {
+        name: "scheduling",
+        short: "Policies",
+        html: scheduling,
+        measured: ["switch", "what one switch costs"],
+      },
       {
         name: "quantum",
         short: "Slices",
         html: quantum,
         measured: ["working-set", "what each new turn costs"],
       },
+      {
+        name: "inversion",
+        short: "Inversion",
+        html: inversion,
+        measured: ["switch", "what one preemption costs"],
+      },
+    ],
+  },
+  {
+    title: "In a real service",
+    pages: [
       {
         name: "oversubscription",
         short: "Threads",

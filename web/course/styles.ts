@@ -1,13 +1,13 @@
 import { css } from "lit";
 
 export const courseStyles = css`
-  .contents { display: flex; justify-content: space-between; gap: 16px; margin: -8px 0 22px; font-size: var(--small); }
-  .contents div { display: grid; column-gap: 13px; grid-auto-flow: column; grid-template-rows: auto auto; justify-content: start; white-space: nowrap; }
+  .contents { display: flex; flex-wrap: wrap; justify-content: space-between; gap: 6px 14px; margin: -8px 0 22px; font-size: var(--tiny); }
+  .contents div { display: grid; column-gap: 9px; grid-auto-flow: column; grid-template-rows: auto auto; justify-content: start; white-space: nowrap; }
   .contents span { grid-area: 1 / 1 / 2 / span 3; color: var(--muted); font-size: var(--tiny); }
   .contents a { grid-row: 2; padding: 2px 0; border-bottom: 2px solid transparent; color: var(--ink); text-decoration: none; }
   .contents a:hover { border-color: var(--faint); }
   .contents a[aria-current] { border-color: var(--accent); color: var(--accent); }
-  .contents select { display: none; width: 100%; }
+  .contents select { display: none; width: 100%; font-size: var(--small); }
 
   article:focus-visible { outline: none; }
   .lesson { display: grid; grid-template: "title title" auto "lead figure" auto "rest figure" 1fr / minmax(260px, 320px) minmax(0, 1fr); column-gap: 44px; }

@@ -56,12 +56,12 @@ export function renderTableKnob(
 
 export const tableKnobStyles = css`
   .knob.table { flex: 0 1 auto; align-items: start; gap: 0; max-width: 100%; }
-  .table table { border-spacing: 3px 2px; margin-inline: -3px; }
-  .table th { padding: 0; font-weight: 400; font-size: var(--tiny); line-height: 1.2; text-align: end; vertical-align: bottom; }
-  .table th:first-child { font-size: var(--small); text-align: start; white-space: nowrap; }
+  .table :is(th, td) { padding: 1px 0 1px 4px; border: 0; }
+  .table th { font-weight: 400; font-size: var(--tiny); line-height: 1.2; text-align: end; vertical-align: bottom; }
+  .table th:first-child { padding-left: 0; font-size: var(--small); text-align: start; white-space: nowrap; }
   .table th[scope="row"] { color: var(--ink); font-weight: 600; vertical-align: middle; }
   .table i { display: inline-block; width: 10px; height: 10px; margin-right: 5px; border-radius: 3px; }
-  .table td { padding: 0; }
+  .table td { text-align: end; }
   .table input { width: 100%; max-width: 68px; min-width: 32px; min-height: 26px; padding: 0 6px; text-align: end; appearance: textfield; }
   .table input::-webkit-inner-spin-button { display: none; }
   .table input:out-of-range { border-color: var(--bad); }
