@@ -13,9 +13,10 @@ Skipper skipper_new(const Machine *machine, int least_passes) {
 
 void skipper_start_over(Skipper *skipper) { skipper->task = NO_TASK; }
 
-void skipper_watch(Skipper *skipper, int task, int64_t position, Spent spent) {
-  if (skipper->task != task) {
+void skipper_watch(Skipper *skipper, int task, int core, int64_t position, Spent spent) {
+  if (skipper->task != task || skipper->core != core) {
     skipper->task = task;
+    skipper->core = core;
     skipper->whole_passes = position == 0 ? 0 : -1; /* The rest of a pass proves nothing. */
   }
   skipper->this_pass = spent_sum(skipper->this_pass, spent);

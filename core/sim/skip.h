@@ -12,6 +12,7 @@
 typedef struct {
   int passes_to_settle; /* Zero if passes are never skipped. */
   int task;             /* The one that has had memory to itself, or NO_TASK. */
+  int core;             /* Where it has been running. On another, the caches must settle again. */
   int whole_passes;     /* That it has made in that time. */
   Spent this_pass;
   uint64_t counters[MAX_COUNTERS]; /* The memory system's, when this pass began. */
@@ -26,7 +27,7 @@ Skipper skipper_that_never_skips(void);
 void skipper_start_over(Skipper *skipper);
 
 /* The task has made some accesses, from this position in its pass. */
-void skipper_watch(Skipper *skipper, int task, int64_t position, Spent spent);
+void skipper_watch(Skipper *skipper, int task, int core, int64_t position, Spent spent);
 
 typedef struct {
   int64_t passes;

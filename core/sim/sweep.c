@@ -88,7 +88,7 @@ static void make_accesses(Sim *sim, Core *core, const Op *op, int64_t stop, Time
   Context context = mmu_user_context(&sim->kernel, core);
   Stretch stretch =
       pass_advance(&sim->memory, context, &pass, sweep->position, stop, until - core_time(core));
-  skipper_watch(&sim->skipper, core_thread(core)->id, sweep->position, stretch.spent);
+  skipper_watch(&sim->skipper, core_thread(core)->id, core->id, sweep->position, stretch.spent);
   meter_accesses(&sim->meter, (uint64_t)stretch.spent.accesses);
   sweep->position += stretch.spent.accesses;
   sweep->unbooked = spent_sum(sweep->unbooked, stretch.spent);

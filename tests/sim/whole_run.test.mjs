@@ -126,3 +126,14 @@ test("tasks that disturb nobody have no refill, wherever their pages lie", () =>
   const tasks = [{ count: 4, program: "repeat 6 (sweep 768KiB chase)" }];
   assert.equal(scenario({ cores: 4, override: { l3: null }, tasks }).refill_ns, 0);
 });
+
+test("a task that is moved in the middle of a long sweep refills its new core only once", () => {
+  const tasks = [
+    { program: "repeat 2000 (sweep 16KiB chase)" },
+    { cores: 1, program: "compute 100us" },
+    { cores: 0, program: "compute 5ms" },
+  ];
+  const { A } = scenario({ cores: 2, kernel: { slice: "20 us", tagging: "asid" }, tasks }).task;
+  const [lines, l3_ns, l1_ns] = [256, 15, 1];
+  assert.deepEqual([A.migrations, A.ledger_ns.cache_refill], [1, lines * (l3_ns - l1_ns)]);
+});
