@@ -180,5 +180,6 @@ cJSON *describe_event(const Sim *sim) {
   add_registers(object, sim);
   add_access(object, sim);
   add_batch(object, sim);
+  cJSON_AddItemToObject(object, "lookup", describe_lookup(sim, &sim->stats.lookup));
   return object;
 }

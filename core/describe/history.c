@@ -58,11 +58,18 @@ static void add_samples(cJSON *history, const Samples *samples) {
   free(spread.ns);
 }
 
+static void add_lookups(cJSON *object, const Run *run) {
+  cJSON *lookups = cJSON_AddArrayToObject(object, "lookups");
+  for (size_t i = 0; i < run->history.lookup_count; i++)
+    cJSON_AddItemToArray(lookups, describe_lookup(run->sim, &run->history.lookups[i]));
+}
+
 cJSON *describe_history(const Run *run) {
   cJSON *history = cJSON_CreateObject();
   PUT(history, {"elapsed_ns", in_ns(run->elapsed)});
   add_batches(history, &run->history.warmth);
   add_instructions(history, run);
+  add_lookups(history, run);
   add_samples(history, &run->history.samples);
   return history;
 }

@@ -25,7 +25,8 @@ void add_memory_totals(cJSON *totals, const Sim *sim) {
   PUT(totals, {"tlb_misses", sum.walks}, {"tlb_evictions", tlb_evictions},
       {"wrong_translations", sum.wrong_translations}, {"accesses", sum.accesses},
       {"l1_misses", misses[0]}, {"l2_misses", misses[1]}, {"l3_misses", misses[2]},
-      {"transfers", sum.transfers});
+      {"transfers", sum.transfers}, {"tlb_hits", sum.accesses - sum.walks},
+      {"page_faults", sim->stats.page_faults}, {"invalid_accesses", sim->stats.invalid_accesses});
 }
 
 /* The TLB */

@@ -12,6 +12,10 @@ cJSON *describe_request(const Run *run);
 cJSON *describe_queues(const Run *run);
 void add_memory_totals(cJSON *totals, const Sim *sim);
 
+cJSON *describe_translation(const Sim *sim); /* NULL if no task lists addresses. */
+cJSON *describe_lookup(const Sim *sim, const Lookup *lookup);
+cJSON *describe_paging(const Scenario *scenario);
+
 /* Response, turnaround and waiting times: one task's, and the means over some consecutive tasks. */
 void add_task_times(cJSON *object, const Sim *sim, const Task *task);
 void add_mean_times(cJSON *object, const Sim *sim, int first, int count, bool with_background);

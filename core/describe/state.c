@@ -202,6 +202,7 @@ static void add_settings(cJSON *state, const Scenario *scenario) {
       {"tick_ns", in_ns(config->tick)}, {"ibpb", .text = ibpb_names[config->ibpb]},
       {"flush", config->flush}, {"pti", config->pti}, {"os", .text = os_names[config->os]},
       {"forget", .text = forget_names[config->forget]}, {"shared_queue", config->shared_queue});
+  cJSON_AddItemToObject(cJSON_GetObjectItem(state, "kernel"), "paging", describe_paging(scenario));
   cJSON *costs = cJSON_AddObjectToObject(state, "costs_ns");
   for (Cost cost = 0; cost < COSTS; cost++)
     PUT(costs, {cost_names[cost], in_ns(scenario->machine.costs[cost])});

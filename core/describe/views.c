@@ -44,11 +44,9 @@ cJSON *describe_for_view(const Run *run, const char *view) {
     const char *view;
     cJSON *(*describe)(const Sim *sim);
   } views[] = {
-      {"cpu", describe_cpu},
-      {"path", describe_path},
-      {"tlb", describe_tlb},
-      {"caches", describe_caches},
-      {"predictor", describe_predictor},
+      {"cpu", describe_cpu},           {"path", describe_path},
+      {"tlb", describe_tlb},           {"translation", describe_translation},
+      {"caches", describe_caches},     {"predictor", describe_predictor},
       {"programs", describe_programs},
   };
   for (size_t i = 0; i < COUNT(views); i++)

@@ -166,6 +166,12 @@ static bool read_refinements(const cJSON *json, Machine *machine, Error *error) 
   return true;
 }
 
+static bool check_page_holds_a_line(const Machine *machine, Error *error) {
+  if (machine->page_shift >= machine->line_shift) return true;
+  return fail(error, "page: must hold a line of %s, so make \"line\" smaller too",
+              format_bytes(1 << machine->line_shift).text);
+}
+
 /* A sampled page must keep at least two lines. */
 static bool read_sample(const cJSON *json, Machine *machine, Error *error) {
   int lines_per_page = 1 << (machine->page_shift - machine->line_shift);
@@ -183,11 +189,12 @@ bool machine_read(const cJSON *json, Machine *machine, Error *error) {
             "cached_walks", "host_table_lines", "turnover", "idle_transfer", "kernel_pages",
             "task_footprint", "sample", "predictor", "costs", "exact_slices");
   Range lines = {.min = 16, .max = 256, .unit = UNIT_BYTES};
-  Range pages = {.min = 256, .max = 64 * KIB, .unit = UNIT_BYTES};
+  Range pages = {.min = 16, .max = 64 * KIB, .unit = UNIT_BYTES};
   *machine = (Machine){.predictor_entries = 1};
   return json_known_keys(json, keys, error) &&
          read_shift(json, "line", lines, &machine->line_shift, error) &&
          read_shift(json, "page", pages, &machine->page_shift, error) &&
+         check_page_holds_a_line(machine, error) &&
          read_cost(json, "walk", &machine->walk, error) && read_refinements(json, machine, error) &&
          json_int(json, "predictor", 1, 4096, &machine->predictor_entries, error) &&
          read_levels(json, cache_keys, read_cache, machine, error) &&

@@ -6,6 +6,8 @@
  *            | forever ( block ) */
 #include "core/formats/program_text.h"
 
+#include "core/formats/address_text.h"
+#include "core/hardware/page_map.h"
 #include <ctype.h>
 #include <math.h>
 #include <stdio.h>
@@ -105,6 +107,44 @@ static bool read_trace_name(Reader *reader, Op *op) {
   return fail(reader->error, "\"traces\" has no \"%s\"", name.text);
 }
 
+/* A reader must be able to follow each lookup by hand, taking its set from the page's low bits. */
+static bool check_machine_suits_lists(const Machine *machine, Error *error) {
+  if (machine->sample_shift > 0) return fail(error, "cannot be used on a sampled machine");
+  if (cache_sets_are_power_of_two(machine->tlbs[L1])) return true;
+  return fail(error, "needs a TLB whose sets are a power of two, not %u", machine->tlbs[L1].sets);
+}
+
+static bool count_pages(AddressList *list, const Machine *machine, Error *error) {
+  int address_bits = PAGE_BITS + machine->page_shift;
+  for (size_t i = 0; i < list->count; i++) {
+    if (list->addresses[i] >> address_bits > 0)
+      return fail(error, "with pages of %s, an address may have at most %d bits",
+                  format_bytes(1 << machine->page_shift).text, address_bits);
+    list->pages = MAX(list->pages, (list->addresses[i] >> machine->page_shift) + 1);
+  }
+  return true;
+}
+
+/* The list runs on past commas, up to the next operation. Its addresses are the process's own, and
+ * so count from the start of the memory that its threads share. */
+static bool read_addresses(Reader *reader, Op *op) {
+  Symbols *symbols = reader->context.symbols;
+  const Machine *machine = reader->context.machine;
+  if (!check_machine_suits_lists(machine, reader->error)) return false;
+  op->target = (int)symbols->list_count;
+  APPEND(symbols->lists, symbols->list_count, (AddressList){0});
+  AddressList *list = &symbols->lists[op->target];
+  if (!address_list_read(&reader->at, op_names, list, reader->error)) return false;
+  if (list->count == 0) return fail(reader->error, "needs addresses, such as 100, 104, 0x70");
+  symbols->listed_addresses += list->count;
+  if (symbols->listed_addresses > MAX_LISTED_ADDRESSES)
+    return fail(reader->error, "all programs together may list at most %s addresses",
+                format_number(MAX_LISTED_ADDRESSES).text);
+  op->amount = (int64_t)list->count;
+  op->shared = true;
+  return count_pages(list, machine, reader->error);
+}
+
 /* Operations */
 
 static bool read_arguments(Reader *reader, Op *op) {
@@ -117,6 +157,7 @@ static bool read_arguments(Reader *reader, Op *op) {
   case OP_SWEEP: return read_size_in_lines(reader, &op->amount);
   case OP_TOUCH: return read_count(reader, 1, MAX_TOUCHED_PAGES, &op->amount);
   case OP_TRACE: return read_trace_name(reader, op);
+  case OP_ACCESS: return read_addresses(reader, op);
   case OP_MIGRATE: return read_count(reader, 0, reader->context.cores - 1, &op->amount);
   case OP_REPEAT: return read_count(reader, 0, MAX_LAPS, &op->amount);
   case OP_REPLY: return read_optional_count(reader, &op->amount);
@@ -158,6 +199,7 @@ static bool apply_modifier(Op *op, const char *word, Error *error) {
 }
 
 static bool read_modifiers(Reader *reader, Op *op) {
+  if (op->kind == OP_ACCESS) return true; /* Its list has read up to the next operation. */
   for (Label word = read_word(reader); *word.text; word = read_word(reader))
     if (!apply_modifier(op, word.text, reader->error)) return false;
   if (is_sweep_or_touch(op) && op->pattern == PATTERN_RANDOM) op->amount *= RANDOM_VISITS;
@@ -214,17 +256,6 @@ static bool read_block(Reader *reader) {
     if (*reader->at == '\0' || *reader->at == ')') return true;
     if (!read_operation(reader)) return false;
   }
-}
-
-/* Text that was copied from a page or a slide has no-break spaces in it. */
-static char *with_plain_spaces(const char *text) {
-  char *plain = allocate(strlen(text) + 1, 1);
-  for (char *to = plain; *text; to++) {
-    size_t space_length = no_break_space_length(text);
-    *to = space_length > 0 ? ' ' : *text;
-    text += MAX(space_length, 1);
-  }
-  return plain;
 }
 
 bool program_read(const char *text, ProgramContext context, Program *program, Error *error) {

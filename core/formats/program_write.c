@@ -16,6 +16,10 @@ static void write_time(Text *text, Time time) {
     text_add(text, " %" PRId64 ".%03" PRId64 " ns", time / NS, time % NS);
 }
 
+static void write_addresses(Text *text, const AddressList *list) {
+  for (size_t i = 0; i < list->count; i++) text_add(text, " %" PRIu64, list->addresses[i]);
+}
+
 static void write_arguments(Text *text, const Op *op, ProgramContext context) {
   if (op_uses_channel(op)) text_add(text, " %s", context.symbols->channels[op->target].name);
   switch (op->kind) {
@@ -29,6 +33,7 @@ static void write_arguments(Text *text, const Op *op, ProgramContext context) {
     text_add(text, " %" PRIu64, op_distinct_lines(op) << context.machine->line_shift);
     break;
   case OP_TOUCH: text_add(text, " %" PRIu64, op_distinct_lines(op)); break;
+  case OP_ACCESS: write_addresses(text, &context.symbols->lists[op->target]); break;
   case OP_TRACE: text_add(text, " %s", context.symbols->traces[op->target].name); break;
   default: /* Any other count is optional. */
     if (op->amount > 1) text_add(text, " %" PRId64, op->amount);
@@ -41,7 +46,7 @@ static void write_operation(Text *text, const Op *op, ProgramContext context) {
   write_arguments(text, op, context);
   if (op->pattern != PATTERN_SEQUENTIAL) text_add(text, " %s", pattern_names[op->pattern]);
   if (op->write) text_add(text, " write");
-  if (op->shared) text_add(text, " shared");
+  if (op->shared && op->kind != OP_ACCESS) text_add(text, " shared");
   if (op->passes > 1) text_add(text, ")");
 }
 

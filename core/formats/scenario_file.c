@@ -135,6 +135,8 @@ static bool read_filled(const cJSON *json, const Scope *names, Scenario *scenari
          json_int(json, "batch", 0, INT32_MAX, &scenario->stepping.batch, error) &&
          read_part(json, "kernel", kernel_read, scenario, error) &&
          tasks_read(cJSON_GetObjectItem(json, "tasks"), names, scenario, error) &&
+         read_part(json, "page_tables", page_tables_read, scenario, error) &&
+         read_part(json, "preload", preload_read, scenario, error) &&
          read_part(json, "steal", read_steal, scenario, error) &&
          read_part(json, "interrupts", read_interrupts, scenario, error) &&
          read_part(json, "arrivals", read_arrivals, scenario, error) &&

@@ -8,7 +8,7 @@
 /* The templates among a file's fields that describe the run, besides the machine's. */
 #define SCENARIO_RUN_FIELDS                                                                        \
   "cores", "kernel", "tasks", "steal", "interrupts", "arrivals", "duration", "switches", "batch",  \
-      "interval", "grains"
+      "interval", "grains", "page_tables", "preload"
 #define SCENARIO_MACHINE_FIELDS "machine", "override"
 
 /* `names` gives the knobs, and may be NULL. `machine`, a preset's name or an object, replaces the

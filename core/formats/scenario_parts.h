@@ -9,6 +9,10 @@ bool kernel_read(const cJSON *json, Scenario *scenario, Error *error);
 bool grains_read(const cJSON *json, Scenario *scenario, Error *error);
 bool traces_read(const cJSON *json, Scenario *scenario, Error *error);
 
+/* These need the tasks, and the second needs the first. */
+bool page_tables_read(const cJSON *json, Scenario *scenario, Error *error);
+bool preload_read(const cJSON *json, Scenario *scenario, Error *error);
+
 /* Parts of the kernel's reader. The second needs the policy's defaults to be in the scenario. */
 bool policy_read(const cJSON *json, const SchedClass **policy, Error *error);
 bool scheduling_read(const cJSON *json, Scenario *scenario, Error *error);

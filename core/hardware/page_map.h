@@ -8,7 +8,7 @@
  *     physical line = | space | virtual page | colour | line within the page |              */
 #pragma once
 
-#include "core/hardware/tlb.h"
+#include "core/hardware/page_table.h"
 #include "core/util/random.h"
 
 enum { SPACE_BITS = 15, PAGE_BITS = 24, MAX_COLOUR_BITS = 16, PHYSICAL_LINE_BITS = 62 };
@@ -18,6 +18,7 @@ typedef struct {
   uint64_t seed;
   int offset_bits; /* Of a line within its page. */
   int colour_bits;
+  PageTables tables; /* For the few pages whose frames the scenario gives. */
 } PageMap;
 
 typedef struct {
@@ -45,9 +46,18 @@ static inline uint64_t page_map_name(SpaceId space, VirtualPage page) {
   return (uint64_t)space << PAGE_BITS | page;
 }
 
-static inline uint32_t page_map_colour(const PageMap *map, SpaceId space, VirtualPage page) {
+/* The frame that a page table gives the page, or else a colour that stands for one. */
+static inline Frame page_map_frame(const PageMap *map, SpaceId space, VirtualPage page) {
+  if (map->tables.count > 0) {
+    const PageTableEntry *entry = page_tables_find(&map->tables, space, page);
+    if (entry) return entry->frame;
+  }
   uint64_t hash = scramble(map->seed + page_map_name(space, page));
-  return (uint32_t)(hash >> (64 - map->colour_bits));
+  return (Frame)(hash >> (64 - map->colour_bits));
+}
+
+static inline uint32_t page_map_colour(const PageMap *map, SpaceId space, VirtualPage page) {
+  return (uint32_t)low_bits(page_map_frame(map, space, page), map->colour_bits);
 }
 
 /* Translation replaces the page number with the frame number, and leaves the offset alone. */

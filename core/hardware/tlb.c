@@ -15,6 +15,7 @@ static void refill(Tlb *tlb, int level, uint64_t key, Translation *translation) 
   SpaceId *owner = &tlb->owners[level][fill.slot];
   translation->slot = fill.slot;
   translation->evicted = fill.evicted_state == LINE_INVALID ? NO_OWNER : *owner;
+  translation->evicted_page = tlb_key_page(fill.evicted);
   *owner = translation->owner;
   tlb->filled = true;
 }
@@ -36,6 +37,12 @@ void tlb_translate(Tlb *tlb, Tag tag, VirtualPage page, SpaceId table, Translati
   }
   translation->level = level;
   for (int missed = level - 1; missed >= 0; missed--) refill(tlb, missed, key, translation);
+}
+
+bool tlb_holds(const Tlb *tlb, Tag tag, VirtualPage page) {
+  for (int level = 0; level < tlb->levels; level++)
+    if (cache_find(&tlb->caches[level], tlb_key(tag, page)) != NO_SLOT) return true;
+  return false;
 }
 
 /* Drops one level's entries whose tags lie in a range, and returns how many. It goes from the last

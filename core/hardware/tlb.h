@@ -25,6 +25,7 @@ typedef struct {
   int32_t slot;  /* In the first level. */
   SpaceId owner; /* Whose frame it names. */
   int evicted;   /* The owner of the first-level entry pushed out, or NO_OWNER. */
+  VirtualPage evicted_page;
 } Translation;
 
 /* An entry matches only if both its tag and its page do. The page chooses the set, with the
@@ -40,6 +41,9 @@ void tlb_init(Tlb *tlb, const Machine *machine, uint64_t seed, Arena *arena);
 
 /* `table` is the address space whose page table a miss walks. */
 void tlb_translate(Tlb *tlb, Tag tag, VirtualPage page, SpaceId table, Translation *translation);
+
+/* Whether any level has an entry that matches. It changes nothing. */
+bool tlb_holds(const Tlb *tlb, Tag tag, VirtualPage page);
 
 /* Each returns how many first-level entries it dropped. */
 int tlb_flush_tag(Tlb *tlb, Tag tag); /* Global entries survive. */

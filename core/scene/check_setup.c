@@ -142,11 +142,30 @@ static bool check_run_field(Scene *scene, const char *key, const KnownName *name
   return ok;
 }
 
+/* A knob's "if" is checked as that of a choice is. */
+static bool check_knob_condition(Scene *scene, const cJSON *json, Error *error) {
+  Knob knob = knob_from(json);
+  cJSON *choice = cJSON_CreateObject();
+  PUT(choice, {"if", .text = knob.condition}, {"then", 1});
+  Arena arena = {0};
+  FilePlace place = {.outer = &(FilePlace){.key = "knobs"}, .key = knob.name};
+  TemplateCheck check = {.names = scene->script->knob_names, .warnings = &scene->warnings};
+  const Template *template;
+  bool ok = template_parse(choice, (TemplateOptions){.place = &place}, &arena, &template, error) &&
+            template_check(template, &check, error);
+  arena_free(&arena);
+  cJSON_Delete(choice);
+  return ok;
+}
+
 bool scene_check_setup(Scene *scene, Error *error) {
   Script *script = scene->script;
   Arena *arena = &script->arena;
   script->knob_names = knob_names(cJSON_GetObjectItem(scene->json, "knobs"), arena);
   script->let_names = names_add(NULL, variant_name(arena), arena);
+  const cJSON *knob;
+  cJSON_ArrayForEach (knob, cJSON_GetObjectItem(scene->json, "knobs"))
+    if (!check_knob_condition(scene, knob, error)) return false;
   if (!check_variants(scene, script->variants, "variants", error)) return false;
   if (!check_variants(scene, script->references, "references", error)) return false;
 

@@ -35,6 +35,7 @@ Knob knob_from(const cJSON *json) {
   Knob knob = {
       .name = json_text(json, "name", ""),
       .kind = kind_of(json),
+      .condition = json_text(json, "if", "1"),
       .folded = cJSON_IsTrue(cJSON_GetObjectItem(json, "folded")),
       .hardware = cJSON_IsTrue(cJSON_GetObjectItem(json, "hardware")),
   };
@@ -46,6 +47,7 @@ Knob knob_from(const cJSON *json) {
     read_range(json, &knob.range, &already_reported);
     read_step(json, knob.range.unit, &knob.step, &already_reported);
     knob.log = cJSON_IsTrue(cJSON_GetObjectItem(json, "log"));
+    knob.doubles = cJSON_IsTrue(cJSON_GetObjectItem(json, "doubles"));
   }
   return knob;
 }
@@ -87,13 +89,15 @@ static void warn_of_vain_fields(const cJSON *json, const FilePlace *place, Warni
   else if (!read_step(json, knob.range.unit, &knob.step, &step))
     place_warn(place, warnings, "%s, so it does nothing", step.message);
 
+  if (!knob.log) warn_of_fields(json, WORDS("doubles"), "without \"log\"", place, warnings);
   if (knob.kind != KNOB_TABLE)
     warn_of_fields(json, WORDS("columns", "rows"), "except on a table knob", place, warnings);
   if (knob.kind != KNOB_CHOICE)
     warn_of_fields(json, WORDS("choices"), "unless it is an object of values and their labels",
                    place, warnings);
-  place_warn_unless(place, json, WORDS("text", "log", "folded", "hardware"), JSON_FLAG, warnings);
-  place_warn_unless(place, json, WORDS("label"), JSON_TEXT, warnings);
+  place_warn_unless(place, json, WORDS("text", "log", "doubles", "folded", "hardware"), JSON_FLAG,
+                    warnings);
+  place_warn_unless(place, json, WORDS("label", "if"), JSON_TEXT, warnings);
 }
 
 bool knob_check(const cJSON *json, const FilePlace *place, Warnings *warnings, Error *error) {

@@ -17,6 +17,8 @@ typedef struct {
   Range range;          /* This and the next two are a number knob's. */
   double step;
   bool log;
+  bool doubles;
+  const char *condition; /* Under which a figure shows it. */
   bool folded;
   bool hardware;
 } Knob;

@@ -37,6 +37,7 @@ static double next_binary_stop(double value) {
 static double next_stop(const Knob *knob, double value) {
   if (!knob->log) return next_even_stop(knob, value);
   if (value < 1) return 1;
+  if (knob->doubles) return 2 * value;
   bool is_large_count = knob->range.unit == UNIT_NONE && knob->range.max > MAX_BINARY_COUNT;
   if (knob->range.unit == UNIT_NS || is_large_count) return next_decimal_stop(value);
   return next_binary_stop(value);

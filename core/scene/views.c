@@ -73,11 +73,12 @@ typedef struct {
 } ViewKind;
 
 static const ViewKind view_kinds[] = {
-    {"cpu", plain_options},       {"programs", plain_options},    {"path", plain_options},
-    {"tlb", plain_options},       {"caches", plain_options},      {"warmth", plain_options},
-    {"predictor", plain_options}, {"timeline", timeline_options}, {"ledger", ledger_options},
-    {"samples", plain_options},   {"bars", bars_options},         {"table", table_options},
-    {"tasks", timeline_options},  {"gantt", timeline_options},    {"queues", plain_options},
+    {"cpu", plain_options},     {"programs", plain_options},    {"path", plain_options},
+    {"tlb", plain_options},     {"translation", plain_options}, {"caches", plain_options},
+    {"warmth", plain_options},  {"predictor", plain_options},   {"timeline", timeline_options},
+    {"ledger", ledger_options}, {"samples", plain_options},     {"bars", bars_options},
+    {"table", table_options},   {"tasks", timeline_options},    {"gantt", timeline_options},
+    {"queues", plain_options},
 };
 
 static const FilePlace views_place = {.key = "views"};

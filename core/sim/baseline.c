@@ -51,6 +51,7 @@ Pass pass_for(const Scenario *scenario, const TaskSpec *task, const Op *op) {
   return (Pass){
       .op = op,
       .trace = op->kind == OP_TRACE ? &scenario->workload.symbols.traces[op->target] : NULL,
+      .list = op->kind == OP_ACCESS ? &scenario->workload.symbols.lists[op->target] : NULL,
       .first_page = op->shared ? 0 : task->first_page,
       .seed = scenario->seed,
       .stale_translations = !scenario->kernel.flush,
@@ -180,6 +181,7 @@ static SoloRun *start_solo(const Scenario *scenario, const Program *program) {
   SoloRun *run = allocate(1, sizeof *run);
   memory_init(&run->memory, &scenario->machine, 1, scenario->workload.spaces, scenario->seed,
               &run->arena);
+  run->memory.page_map.tables = page_tables_copy(&scenario->paging.tables, &run->arena);
   run->passes_seen = arena_allocate(&run->arena, program->count, sizeof(int));
   return run;
 }

@@ -1,6 +1,7 @@
 /* What a run leaves behind for views that show its past. Snapshots leave it out. */
 #pragma once
 
+#include "core/sim/lookup.h"
 #include "core/sim/samples.h"
 #include "core/sim/warmth.h"
 
@@ -15,12 +16,15 @@ typedef struct {
 
 /* Enough for the two longest programs that a picture can list, short of loops. */
 enum { MAX_INSTRUCTION_RESULTS = 2 * MAX_PROGRAM_OPS };
+enum { MAX_KEPT_LOOKUPS = 480 };
 
 typedef struct {
   Samples samples;
   WarmthCurve warmth;
   InstructionResult *results;
   size_t result_count;
+  Lookup *lookups;
+  size_t lookup_count;
 } History;
 
 static inline History history_new(void) { return (History){.samples.group_size = 1}; }
@@ -29,4 +33,5 @@ static inline void history_free(History *history) {
   free(history->samples.ns);
   free(history->warmth.points);
   free(history->results);
+  free(history->lookups);
 }

@@ -14,12 +14,16 @@ static void make_access(Memory *memory, const Context *context, const Pass *pass
     uint64_t record = pass->trace->accesses[position]; /* Its low bit marks a write. */
     line += record >> 1;
     write = record & 1;
+  } else if (op->kind == OP_ACCESS) {
+    line += pass->list->addresses[position] >> machine->line_shift;
   } else {
     line += pass_line(op, position, pass->seed, offset_bits);
   }
 
   Access *access = &stretch->last;
-  if (is_sampled_chase(op, machine)) {
+  if (op->kind == OP_ACCESS) {
+    stretch->fault = memory_read_or_fault(memory, context, line, access);
+  } else if (is_sampled_chase(op, machine)) {
     uint32_t pages = pass_pages(op, machine);
     VirtualPage page = (VirtualPage)pass->first_page + sampling_chased_page(position, pages);
     memory_access(memory, context, page, line, write, access);

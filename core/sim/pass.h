@@ -1,13 +1,15 @@
-/* One pass of a sweep, a touch or a trace: which lines it visits, and making those accesses. */
+/* One pass of a sweep, a touch, a trace or a list: which lines it visits, and making those
+ * accesses. */
 #pragma once
 
-#include "core/hardware/memory.h"
+#include "core/hardware/fault.h"
 #include "core/workload/program.h"
 
 typedef struct {
   const Op *op;
-  const Trace *trace;  /* For the trace operation. */
-  uint64_t first_page; /* Of the memory that it covers. */
+  const Trace *trace;      /* For the trace operation. */
+  const AddressList *list; /* For the access operation. */
+  uint64_t first_page;     /* Of the memory that it covers. */
   uint64_t seed;
   bool stale_translations; /* The kernel leaves out flushes, so the TLB may name others' frames. */
 } Pass;
@@ -23,6 +25,7 @@ typedef struct {
   Spent spent;
   Access last;
   uint64_t last_virtual_line;
+  Fault fault;
 } Stretch;
 
 /* Makes the accesses from position `from` up to `to`. It stops sooner, though never before the

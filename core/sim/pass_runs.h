@@ -14,10 +14,11 @@ static inline Time pass_slowest_access(const Memory *memory, const Pass *pass) {
   return MAX(translation + memory->worst_case.line, 1);
 }
 
-/* A trace mixes reads with writes, and stale translations mix address spaces, so neither runs. */
+/* A trace mixes reads with writes, a listed address may fault, and stale translations mix address
+ * spaces, so none of them runs. */
 static inline bool pass_can_run(const Memory *memory, const Pass *pass, int64_t accesses,
                                 Time time_allowed) {
-  if (pass->op->kind == OP_TRACE || pass->stale_translations) return false;
+  if (pass->trace || pass->list || pass->stale_translations) return false;
   if (!machine_allows_runs(memory->machine)) return false;
   return accesses >= SHORTEST_RUN &&
          time_allowed > SHORTEST_RUN * pass_slowest_access(memory, pass);

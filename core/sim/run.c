@@ -1,6 +1,7 @@
 #include "core/sim/run.h"
 
 #include "core/sim/deadlock.h"
+#include "core/sim/lookups.h"
 #include "core/sim/recording.h"
 
 enum { FIRST_DEADLOCK_CHECK = 1 << 16 }; /* In work. */
@@ -22,6 +23,8 @@ Run *run_new(const Scenario *scenario, RunOptions options) {
   run->history = history_new();
   if (options.seekable) run->timeline = recording_start(run);
   warnings_add_all(&run->warnings, &scenario->warnings);
+  if (!lookups_preload(run->sim))
+    warnings_add(&run->warnings, "preload does nothing unless the first task starts on a core");
   return run;
 }
 

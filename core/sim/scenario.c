@@ -9,6 +9,8 @@ Scenario *scenario_new(void) {
 void scenario_free(Scenario *scenario) {
   if (!scenario) return;
   workload_free(&scenario->workload);
+  free(scenario->paging.tables.entries);
+  free(scenario->paging.preloaded);
   warnings_free(&scenario->warnings);
   free(scenario);
 }

@@ -13,6 +13,7 @@ typedef struct {
   int cores;
   KernelConfig kernel;
   Workload workload;
+  Paging paging;
   uint64_t seed;
 
   /* A run ends at the first of these, or else when its foreground tasks have. Zero is not set. */

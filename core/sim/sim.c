@@ -97,6 +97,7 @@ Sim *sim_new(const Scenario *scenario, bool may_skip, Arena *arena) {
   if (workload->uses_memory)
     memory_init(&sim->memory, &scenario->machine, scenario->cores, workload->spaces, scenario->seed,
                 arena);
+  sim->memory.page_map.tables = page_tables_copy(&scenario->paging.tables, arena);
   sim->kernel = (Kernel){
       .config = &scenario->kernel,
       .machine = &scenario->machine,

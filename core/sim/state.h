@@ -44,6 +44,8 @@ typedef struct {
   uint64_t batches;     /* Of accesses. */
   uint64_t user_switches;
   SampleTotals samples;
+  Lookup lookup; /* The latest. */
+  uint64_t page_faults, invalid_accesses;
 } UserStats;
 
 /* What a program did in the latest event. */

@@ -2,6 +2,7 @@
 
 #include "core/kernel/interrupts.h"
 #include "core/kernel/mmu.h"
+#include "core/sim/lookups.h"
 
 /* The tasks' counts share one block, since a snapshot pays for each block that it copies. */
 void sweeps_init(Sim *sim, Arena *arena) {
@@ -140,6 +141,8 @@ static int64_t end_of_batch(const Sim *sim, const Op *op, int64_t position) {
   return MIN((position / batch + 1) * batch, op->amount);
 }
 
+static const char *event_name(const Op *op) { return op->kind == OP_ACCESS ? "lookup" : "access"; }
+
 void sweep_step(Sim *sim, Core *core, const Op *op, Allowance allowance) {
   const SweepProgress *sweep = &user_on(sim, core)->sweep;
   int64_t batch_end = end_of_batch(sim, op, sweep->position);
@@ -147,15 +150,18 @@ void sweep_step(Sim *sim, Core *core, const Op *op, Allowance allowance) {
   Time horizon = MIN(allowance.horizon, next_interrupt(&sim->kernel, core));
   Time until = allowance.pause_after < horizon ? allowance.pause_after + 1 : horizon;
 
+  if (op->kind == OP_ACCESS) accesses = 1; /* Each is noted for the reader. */
+
   catch_up(sim, core);
   make_accesses(sim, core, op, sweep->position + (int64_t)accesses, until);
-  engine_emit(&sim->engine, "access", ON_ACCESS);
+  if (op->kind == OP_ACCESS) lookups_note(sim, core, op, sweep->position - 1);
+  engine_emit(&sim->engine, event_name(op), ON_ACCESS);
   if (sweep->position < batch_end) return;
 
   sweep_book(sim, core);
-  engine_emit(&sim->engine, "access", ON_BATCH);
+  engine_emit(&sim->engine, event_name(op), ON_BATCH);
   if (sweep->position < op->amount) return;
 
-  engine_emit(&sim->engine, "access", ON_PASS | ON_WORK);
+  engine_emit(&sim->engine, event_name(op), ON_PASS | ON_WORK);
   end_pass(sim, core, op, horizon);
 }

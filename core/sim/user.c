@@ -178,7 +178,8 @@ static bool run_op(Sim *sim, Core *core, const Op *op, Allowance allowance, Erro
   case OP_MUL: run_instruction(sim, core, op); break;
   case OP_SWEEP:
   case OP_TOUCH:
-  case OP_TRACE: sweep_step(sim, core, op, allowance); break;
+  case OP_TRACE:
+  case OP_ACCESS: sweep_step(sim, core, op, allowance); break;
   case OP_COMPUTE: start_computing(sim, core, op); break;
   case OP_BRANCH: run_branches(sim, core, op); break;
   case OP_START: start_stopwatch(sim, core); break;

@@ -80,6 +80,16 @@ bool find_truth(const char *word, bool *truth) {
   return true;
 }
 
+char *with_plain_spaces(const char *text) {
+  char *plain = allocate(strlen(text) + 1, 1);
+  for (char *to = plain; *text; to++) {
+    size_t space_length = no_break_space_length(text);
+    *to = space_length > 0 ? ' ' : *text;
+    text += MAX(space_length, 1);
+  }
+  return plain;
+}
+
 size_t prefix_length(const char *text, const char *const *prefixes) {
   for (int i = 0; prefixes[i]; i++) {
     if (*text != *prefixes[i]) continue;

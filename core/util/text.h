@@ -33,6 +33,10 @@ bool choose_word(const char *const *words, const char *word, int *index, Error *
 /* Reads true, on, yes or 1, or one of their opposites. Returns whether the word was among them. */
 bool find_truth(const char *word, bool *truth);
 
+/* Text that was copied from a page or a slide has no-break spaces in it. The caller frees the copy.
+ */
+char *with_plain_spaces(const char *text);
+
 /* The length of the first of these that the text starts with, or 0. */
 size_t prefix_length(const char *text, const char *const *prefixes);
 

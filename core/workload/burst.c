@@ -54,6 +54,7 @@ static double op_length(const Op *op, const Machine *machine, const Symbols *sym
   case OP_SWEEP:
   case OP_TOUCH:
   case OP_TRACE:
+  case OP_ACCESS:
     if (op->passes == FOREVER) return INFINITY;
     return (double)op->passes * (double)op->amount * (double)access_length(op, machine, symbols);
   default: return 0;

@@ -3,21 +3,16 @@
 #include <math.h>
 
 const char *const op_names[] = {
-    [OP_LOAD] = "load",       [OP_SQUARE] = "square",
-    [OP_ADD] = "add",         [OP_MUL] = "mul",
-    [OP_COMPUTE] = "compute", [OP_BRANCH] = "branch",
-    [OP_SWEEP] = "sweep",     [OP_TOUCH] = "touch",
-    [OP_TRACE] = "trace",     [OP_START] = "start",
-    [OP_STOP] = "stop",       [OP_REPLY] = "reply",
-    [OP_REPEAT] = "repeat",   [OP_FOREVER] = "forever",
-    [OP_LOCK] = "lock",       [OP_UNLOCK] = "unlock",
-    [OP_SYSCALL] = "syscall", [OP_READ] = "read",
-    [OP_WRITE] = "write",     [OP_WAIT] = "wait",
-    [OP_SIGNAL] = "signal",   [OP_BROADCAST] = "broadcast",
-    [OP_SLEEP] = "sleep",     [OP_IO] = "io",
-    [OP_YIELD] = "yield",     [OP_MIGRATE] = "migrate",
-    [OP_FLUSH] = "flush",     [OP_EXIT] = "exit",
-    [OP_AGAIN] = NULL,
+    [OP_LOAD] = "load",     [OP_SQUARE] = "square",       [OP_ADD] = "add",
+    [OP_MUL] = "mul",       [OP_COMPUTE] = "compute",     [OP_BRANCH] = "branch",
+    [OP_SWEEP] = "sweep",   [OP_TOUCH] = "touch",         [OP_TRACE] = "trace",
+    [OP_ACCESS] = "access", [OP_START] = "start",         [OP_STOP] = "stop",
+    [OP_REPLY] = "reply",   [OP_REPEAT] = "repeat",       [OP_FOREVER] = "forever",
+    [OP_LOCK] = "lock",     [OP_UNLOCK] = "unlock",       [OP_SYSCALL] = "syscall",
+    [OP_READ] = "read",     [OP_WRITE] = "write",         [OP_WAIT] = "wait",
+    [OP_SIGNAL] = "signal", [OP_BROADCAST] = "broadcast", [OP_SLEEP] = "sleep",
+    [OP_IO] = "io",         [OP_YIELD] = "yield",         [OP_MIGRATE] = "migrate",
+    [OP_FLUSH] = "flush",   [OP_EXIT] = "exit",           [OP_AGAIN] = NULL,
 };
 
 const char *const pattern_names[] = {[PATTERN_SEQUENTIAL] = "sequential",
@@ -54,6 +49,7 @@ uint64_t op_pages(const Op *op, const Machine *machine, const Symbols *symbols) 
   case OP_SWEEP: return (op_distinct_lines(op) + lines_per_page - 1) / lines_per_page;
   case OP_TOUCH: return op_distinct_lines(op);
   case OP_TRACE: return symbols->traces[op->target].pages;
+  case OP_ACCESS: return symbols->lists[op->target].pages;
   default: return 0;
   }
 }

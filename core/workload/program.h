@@ -15,6 +15,7 @@ typedef enum {
   OP_SWEEP,
   OP_TOUCH,
   OP_TRACE,
+  OP_ACCESS,
   OP_START,
   OP_STOP,
   OP_REPLY,
@@ -50,7 +51,7 @@ enum { MAX_LOOP_DEPTH = 6, MAX_PROGRAM_OPS = 1000 };
 typedef struct {
   OpKind kind;
   int64_t amount;  /* A value, a time, a count, a core, or the accesses in a pass. */
-  int target;      /* A channel, a trace, or the operation that a loop jumps back to. */
+  int target;      /* A channel, a trace, a list, or the operation that a loop jumps back to. */
   int depth;       /* How many loops it is inside. */
   int64_t passes;  /* A repeat around a single sweep is kept as this. */
   Pattern pattern; /* Random also makes a time exponential. */
@@ -63,7 +64,8 @@ typedef struct {
 } Program;
 
 static inline bool op_uses_memory(const Op *op) {
-  return op->kind == OP_SWEEP || op->kind == OP_TOUCH || op->kind == OP_TRACE;
+  return op->kind == OP_SWEEP || op->kind == OP_TOUCH || op->kind == OP_TRACE ||
+         op->kind == OP_ACCESS;
 }
 
 static inline bool op_blocks_for_a_time(const Op *op) {

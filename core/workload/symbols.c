@@ -47,6 +47,8 @@ void symbols_free(Symbols *symbols) {
     free(symbols->traces[i].accesses);
   }
   free(symbols->traces);
+  for (size_t i = 0; i < symbols->list_count; i++) free(symbols->lists[i].addresses);
+  free(symbols->lists);
   free(symbols->channels);
   free(symbols->channel_index);
 }

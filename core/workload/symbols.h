@@ -1,8 +1,10 @@
-/* The things that programs share by name: pipes, locks and memory traces. */
+/* The things that programs share by name: pipes, locks and memory traces. The lists of
+ * addresses that they read are kept here too. */
 #pragma once
 
 #include "core/util/basics.h"
 #include "core/util/error.h"
+#include "core/workload/paging.h"
 
 enum { MAX_CHANNELS = 32768, MAX_NAME_BYTES = 23 };
 
@@ -26,6 +28,9 @@ typedef struct {
   uint16_t *channel_index; /* A hash table of positions, from 1. */
   Trace *traces;
   size_t trace_count;
+  AddressList *lists;
+  size_t list_count;
+  size_t listed_addresses; /* In them all. */
 } Symbols;
 
 /* Finds a channel by its name in any letter case, and adds it if it is new. */

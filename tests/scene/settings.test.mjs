@@ -5,8 +5,19 @@ import { switchlab } from "../support/command.mjs";
 import { open } from "../support/core.mjs";
 import { machineNames, scene, sceneNames, sceneSource } from "../support/scenes.mjs";
 
-const valuesOf = ({ choices, min, max, text }) =>
-  choices ? Object.keys(choices) : text ? ["", "load 2, square, square, mul"] : [min, max];
+/** Any other text knob takes a program. */
+const texts = {
+  addresses: "0x64, 0x68, 0x100000",
+  "addresses-b": "100, 200",
+  "page-table": "0:1, 6:3, 16:disk",
+  "page-table-b": "9",
+  preload: "0",
+};
+
+function valuesOf({ name, choices, min, max, text }) {
+  if (choices) return Object.keys(choices);
+  return text ? ["", texts[name] ?? "load 2, square, square, mul"] : [min, max];
+}
 
 function extremes(name) {
   const { knobs } = sceneSource(name);

@@ -1,5 +1,6 @@
 // What lies around the picture: the caption, the controls, the charts and the question.
 import { html, nothing } from "lit";
+import { repeat } from "lit/directives/repeat.js";
 import "../charts/chart.ts";
 import type { Knob, Outline } from "../../build/generated/frame.ts";
 import { wholePercent } from "../../wasm/format.ts";
@@ -41,10 +42,17 @@ function renderKnobs(figure: FigureElement, outline: Outline, folded: boolean) {
     log: false,
     folded: true,
     hardware: false,
+    shown: true,
   };
-  const knobs = [...outline.knobs, seed].filter((knob) => knob.folded === folded);
+  const knobs = [...outline.knobs, seed].filter((knob) => knob.shown && knob.folded === folded);
   if (!figure.options.controls.has("knobs") || !knobs.length) return nothing;
-  return html`<div class="knobs ${folded ? "folded" : "main"}">${knobs.map((knob) => renderKnob(knob, figure))}</div>`;
+  // Knobs come and go as others are turned, and the one in use must keep the focus.
+  const rendered = repeat(
+    knobs,
+    ({ name }) => name,
+    (knob) => renderKnob(knob, figure),
+  );
+  return html`<div class="knobs ${folded ? "folded" : "main"}">${rendered}</div>`;
 }
 
 const renderPeek = ({ player }: FigureElement, label: string) =>

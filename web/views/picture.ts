@@ -16,6 +16,7 @@ import { arrange, group, heading, rect, text, textWidth } from "./shapes.ts";
 import { table } from "./table.ts";
 import { tasks, timeline } from "./timeline.ts";
 import { tlb } from "./tlb.ts";
+import { translation } from "./translation.ts";
 import type { Canvas, Drawing, Shot, Variant, View } from "./view.ts";
 import { warmth } from "./warmth.ts";
 
@@ -24,6 +25,7 @@ const views = {
   programs,
   path,
   tlb,
+  translation,
   caches,
   warmth,
   predictor,
@@ -37,6 +39,13 @@ const views = {
   table,
 } as unknown as Record<string, View>;
 export const viewNames = Object.keys(views);
+
+/** What these views say when the run has nothing for them to draw. */
+const lacks: Record<string, string> = {
+  tlb: "No task here uses memory.",
+  caches: "No task here uses memory.",
+  translation: "No task here uses the access operation.",
+};
 
 function drawView(
   { shows, outline, frame, timelines }: Shot,
@@ -64,9 +73,9 @@ function drawView(
     selected,
     variants: variants.filter((variant) => variant.view?.view === view),
   };
-  const needsMemory = (view === "tlb" || view === "caches") && !("now" in selected.view);
-  const drawing = needsMemory
-    ? { height: 18, marks: text(0, 9, "No task here uses memory.", palette.muted) }
+  const lack = "now" in selected.view ? undefined : lacks[view];
+  const drawing = lack
+    ? { height: 18, marks: text(0, 9, lack, palette.muted) }
     : (views[view] as View)(canvas);
   return title ? arrange([heading(title, width, palette), drawing], 1, 0, 6) : drawing;
 }

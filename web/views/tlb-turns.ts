@@ -1,0 +1,73 @@
+// A column for each turn: solid for its misses, pale for its hits, or empty for a student's count.
+import type { Batch, TlbView } from "../../build/generated/frame.ts";
+import { type Palette, taskColor } from "../shared/palette.ts";
+import { shortName } from "./names.ts";
+import { boxPath, count, part, path, text, textWidth } from "./shapes.ts";
+import type { Box, Drawing, Shows, Variant, WithDetail } from "./view.ts";
+
+/** There may be thousands of columns, so all that have one fill make one path. */
+type Layer = Map<string, string>;
+const add = (layer: Layer, fill: string, box: Box) =>
+  layer.set(fill, (layer.get(fill) ?? "") + boxPath(box));
+
+export function drawTurns(
+  { state, view, history }: Variant<WithDetail<TlbView>>,
+  width: number,
+  palette: Palette,
+  shows: Shows,
+): Drawing {
+  const { batches } = history;
+  const [top, tall] = [20, 36];
+  const pitch = width / Math.max(batches.length, 1);
+  const most = Math.max(1, ...batches.map((batch) => batch.accesses));
+  const [coming, hits, misses]: [Layer, Layer, Layer] = [new Map(), new Map(), new Map()];
+  const sofar = (batch: Batch) => {
+    if (batch.first <= state.totals.batches) return batch;
+    return batch.first === state.totals.batches + 1 ? view.now : { accesses: 0, walks: 0 };
+  };
+  const letters = batches.map((batch, index) => {
+    const task = state.tasks[batch.task];
+    const color = taskColor(palette, task?.colour ?? Math.max(batch.task, 0));
+    const { accesses, walks } = sofar(batch);
+    const column = (value: number) => ({
+      x: index * pitch,
+      y: top + tall * (1 - value / most),
+      w: pitch * (pitch > 4 ? 0.84 : 1),
+      h: (tall * value) / most,
+    });
+    if (shows === "blank") add(coming, palette.paper, column(most));
+    if (shows === "run" && accesses < batch.accesses)
+      add(coming, palette.panel, column(batch.accesses));
+    add(hits, color.tint, column(accesses));
+    add(misses, color.fill, column(walks));
+    const name = shortName(task, state.tasks);
+    return (
+      pitch >= textWidth(name) + 4 &&
+      text((index + 0.42) * pitch, top + tall + 10, name, accesses ? color.text : palette.muted, {
+        anchor: "middle",
+      })
+    );
+  });
+  const outline = { stroke: shows === "blank" ? palette.faint : undefined };
+  const key =
+    shows === "blank" ? "Misses in each turn" : "Each turn: solid for misses, pale for hits";
+  const tell = (x: number) => {
+    const index = Math.floor(x / pitch);
+    const batch = batches[index];
+    if (!batch) return;
+    const { accesses, walks } = sofar(batch);
+    const turns =
+      batch.last > batch.first ? `Turns ${batch.first} to ${batch.last}` : `Turn ${batch.first}`;
+    return `${turns}, ${state.tasks[batch.task]?.name ?? "other tasks"}: ${accesses ? `${count(walks)} of ${count(accesses)} accesses missed` : "still to come"}.`;
+  };
+  return {
+    height: top + tall + 18,
+    tips: [{ x: 0, y: top, w: width, h: tall, text: tell }],
+    marks: part("turns", [
+      text(0, 8, key, palette.muted),
+      [...coming].map(([fill, d]) => path(d, fill, outline)),
+      [...hits, ...misses].map(([fill, d]) => path(d, fill)),
+      letters,
+    ]),
+  };
+}

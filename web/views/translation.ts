@@ -1,0 +1,92 @@
+// The textbook's exercise: a list of addresses, each looked up in a TLB and then in a page table.
+import type { Lookup, State, TranslationView } from "../../build/generated/frame.ts";
+import { formatValue } from "../../wasm/format.ts";
+import { type Palette, sizes } from "../shared/palette.ts";
+import { drawAddressBits } from "./address-bits.ts";
+import { arrange, badge, eachVariant, line, text } from "./shapes.ts";
+import { blankFor, counted } from "./tlb.ts";
+import { accessesWidth, drawAccesses } from "./translation-accesses.ts";
+import { drawPageTables, drawTlb, type Exercise } from "./translation-tables.ts";
+import type { Drawing, Marks, Shows, Variant, View, WithDetail } from "./view.ts";
+
+const TLB_WIDTH = 230;
+const GAP = 24;
+
+function deedOf({ event }: State, lookup: Lookup | undefined) {
+  if (lookup) return `reads ${lookup.address}`;
+  return event.name === "switch_space" ? "is switched in" : "is running";
+}
+
+function drawProgress({ state, lookup, palette }: Exercise, width: number): Marks {
+  const { event, tasks, totals } = state;
+  const running = lookup?.task ?? (event.name === "switch_space" ? event.next : event.task);
+  const task = tasks.find(({ name }) => name === running);
+  const hits = counted(totals.tlb_hits, "hit");
+  const style = { size: sizes.small, anchor: "end", bold: true } as const;
+  return [
+    task && badge(11, 11, task, tasks, palette, 22),
+    !state.finished && text(30, 11, deedOf(state, lookup), palette.ink, { size: sizes.small }),
+    state.finished && text(30, 11, "has finished", palette.ink, { size: sizes.small }),
+    text(width, 11, `${hits}, ${counted(totals.tlb_misses, "miss", "misses")}`, palette.ink, style),
+  ];
+}
+
+function drawGivens({ state, palette }: Exercise, width: number): Marks {
+  const pages = `Pages of ${formatValue(state.kernel.paging.page_bytes, "bytes")}`;
+  return [
+    text(0, 11, pages, palette.ink, { size: sizes.small, bold: true }),
+    blankFor(width - 112, 11, "Hits", palette),
+    blankFor(width, 11, "Misses", palette),
+  ];
+}
+
+function drawHeader(exercise: Exercise, width: number): Drawing {
+  const draw = exercise.isBlank ? drawGivens : drawProgress;
+  return {
+    height: 30,
+    marks: [draw(exercise, width), line(0, 29, width, 29, exercise.palette.ink)],
+  };
+}
+
+const stack = (...drawings: Drawing[]) => arrange(drawings, 1, 0, 12);
+
+/** Where there is room, the TLB stands beside the accesses, and so do page tables that are small. */
+function drawTables(exercise: Exercise, width: number): Drawing {
+  const left = width - TLB_WIDTH - GAP;
+  if (left < accessesWidth(exercise)) {
+    const tlb = drawTlb(exercise, Math.min(width, 1.5 * TLB_WIDTH));
+    return stack(drawPageTables(exercise, width), tlb, drawAccesses(exercise, width));
+  }
+  const beside = (right: Drawing) => arrange([drawAccesses(exercise, left), right], 2, left + GAP);
+  const tlb = drawTlb(exercise, TLB_WIDTH);
+  const besideAll = beside(stack(tlb, drawPageTables(exercise, TLB_WIDTH)));
+  const underTables = stack(drawPageTables(exercise, width), beside(tlb));
+  return besideAll.height <= underTables.height ? besideAll : underTables;
+}
+
+function drawExercise(
+  { state, final, view, history }: Variant<WithDetail<TranslationView>>,
+  width: number,
+  palette: Palette,
+  shows: Shows,
+): Drawing {
+  const isAtLookup = state.event.name === "lookup";
+  const lookup =
+    isAtLookup || (state.finished && state.event.lookup.number) ? state.event.lookup : undefined;
+  const exercise: Exercise = {
+    state,
+    detail: view.now,
+    lookup,
+    lookups: history.lookups,
+    total: final.event.lookup.number,
+    isBlank: shows === "blank",
+    palette,
+  };
+  const bits = exercise.isBlank ? [] : [drawAddressBits(state, lookup, width, palette)];
+  return stack(drawHeader(exercise, width), ...bits, drawTables(exercise, width));
+}
+
+export const translation: View<WithDetail<TranslationView>> = (canvas) =>
+  eachVariant(canvas, 420, (variant, width) =>
+    drawExercise(variant, width, canvas.palette, canvas.shows),
+  );
