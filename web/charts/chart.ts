@@ -9,7 +9,7 @@ import { define, emit } from "../shared/define.ts";
 import { download, fileName } from "../shared/download.ts";
 import { watchVisibility } from "../shared/visibility.ts";
 import { baseStyles, type Palette, ThemeController } from "../theme.ts";
-import { drawChart, naturalHeight, toPng } from "./draw.ts";
+import { drawChart, leastHeight, naturalHeight, toPng } from "./draw.ts";
 import { formatSpread, formatX, toCsv } from "./text.ts";
 
 /** A point, and where it was drawn. */
@@ -214,7 +214,7 @@ export class ChartElement extends LitElement {
     return html`<div class="plot">
         <div
           class="plot ${pointed?.point.id === undefined ? "" : "choosable"}"
-          .style=${`height:var(--chart-height, ${naturalHeight(spec)}px)`}
+          .style=${`height:var(--chart-height, ${naturalHeight(spec)}px);min-height:${leastHeight(spec)}px`}
           role="application"
           aria-roledescription="chart"
           aria-label="${spec.title}. Arrow keys move between points."

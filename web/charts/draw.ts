@@ -39,6 +39,10 @@ export function naturalHeight(spec: ChartSpec): number {
   return spec.x.categories ? FRAME_HEIGHT + spec.x.categories.length * rowHeight : 360;
 }
 
+/** Any lower, and the thinnest bars would cover their names. */
+export const leastHeight = (spec: ChartSpec) =>
+  FRAME_HEIGHT + (spec.x.categories?.length ?? 0) * (24 + 6 * barsAcross(spec));
+
 /** Where each stack ends, above zero and below it. */
 function stackEnds(points: Point[]): Iterable<number> {
   const ends = new Map<string, number>();

@@ -1,13 +1,16 @@
 import { css } from "lit";
 
 export const courseStyles = css`
-  .contents { display: flex; flex-wrap: wrap; justify-content: space-between; gap: 6px 14px; margin: -8px 0 22px; font-size: var(--tiny); }
-  .contents div { display: grid; column-gap: 9px; grid-auto-flow: column; grid-template-rows: auto auto; justify-content: start; white-space: nowrap; }
-  .contents span { grid-area: 1 / 1 / 2 / span 3; color: var(--muted); font-size: var(--tiny); }
-  .contents a { grid-row: 2; padding: 2px 0; border-bottom: 2px solid transparent; color: var(--ink); text-decoration: none; }
+  .contents { display: grid; grid-template-columns: repeat(3, auto); justify-content: space-between; gap: 0 16px; margin: -10px 0 18px; font-size: var(--small); }
+  .contents div { display: flex; flex-wrap: wrap; align-items: baseline; column-gap: 11px; white-space: nowrap; }
+  .contents span { color: var(--muted); font-size: var(--tiny); }
+  .contents div:nth-of-type(3n + 1) span { min-width: 68px; }
+  .contents div:nth-of-type(3n + 2) span { min-width: 98px; }
+  .contents div:nth-of-type(3n) span { min-width: 76px; }
+  .contents a { padding: 2px 0; border-bottom: 2px solid transparent; color: var(--ink); text-decoration: none; }
   .contents a:hover { border-color: var(--faint); }
   .contents a[aria-current] { border-color: var(--accent); color: var(--accent); }
-  .contents select { display: none; width: 100%; font-size: var(--small); }
+  .contents select { display: none; width: 100%; }
 
   article:focus-visible { outline: none; }
   .lesson { display: grid; grid-template: "title title" auto "lead figure" auto "rest figure" 1fr / minmax(260px, 320px) minmax(0, 1fr); column-gap: 44px; }
@@ -43,6 +46,7 @@ export const courseStyles = css`
   .onward span { display: block; font: var(--small) / 1.6 var(--sans); }
 
   @media (max-width: 1199px) {
+    .contents { display: flex; }
     .contents div { display: none; }
     .contents select { display: block; max-width: 360px; }
   }

@@ -55,14 +55,15 @@ export function renderTableKnob(
 }
 
 export const tableKnobStyles = css`
-  .knob.table { flex: 0 1 auto; align-items: start; gap: 0; max-width: 100%; }
+  .knob.table { flex: 1 0 100%; align-items: start; gap: 0; max-width: 100%; }
   .table :is(th, td) { padding: 1px 0 1px 4px; border: 0; }
   .table th { font-weight: 400; font-size: var(--tiny); line-height: 1.2; text-align: end; vertical-align: bottom; }
   .table th:first-child { padding-left: 0; font-size: var(--small); text-align: start; white-space: nowrap; }
   .table th[scope="row"] { color: var(--ink); font-weight: 600; vertical-align: middle; }
   .table i { display: inline-block; width: 10px; height: 10px; margin-right: 5px; border-radius: 3px; }
-  .table td { text-align: end; }
-  .table input { width: 100%; max-width: 68px; min-width: 32px; min-height: 26px; padding: 0 6px; text-align: end; appearance: textfield; }
+  .table td { width: 68px; text-align: end; }
+  .table td:last-child { width: auto; }
+  .table input { width: 100%; min-width: 32px; min-height: 26px; padding: 0 6px; text-align: end; appearance: textfield; }
   .table input::-webkit-inner-spin-button { display: none; }
   .table input:out-of-range { border-color: var(--bad); }
   .table button.quiet { min-height: 26px; padding: 0 8px; }

@@ -15,6 +15,7 @@ const columns = [
   { heading: "Turnaround", width: 78 },
   { heading: "Waiting", width: 56 },
 ];
+const HEADING_RISE = 20;
 export const TIMES_WIDTH = columns.reduce((sum, { width }) => sum + width, 0);
 
 type Times = (number | null)[];
@@ -32,7 +33,7 @@ const meansOf = ({ finished, totals }: State): Times =>
 
 export interface TimesLayout {
   left: number;
-  /** The middle of the first task's row. The headings are one row above it. */
+  /** The middle of the first task's row. The headings are just above it. */
   top: number;
   pitch: number;
   meanY: number;
@@ -67,7 +68,7 @@ export function drawTimes(
   const meanWords = `mean, in ${unit}`;
   return part("times", [
     columns.map(({ heading }, column) =>
-      text(edges[column] ?? 0, top - pitch - 2, heading, palette.muted, { anchor: "end" }),
+      text(edges[column] ?? 0, top - HEADING_RISE, heading, palette.muted, { anchor: "end" }),
     ),
     tasks.map((task, row) => {
       const y = top + row * pitch;

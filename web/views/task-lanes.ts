@@ -46,7 +46,7 @@ export function nameWidth({ tasks, locks }: Timeline, chosen: number[], width: n
   const widest = Math.max(
     ...names.map((name) => textWidth(name, { size: sizes.small, bold: true })),
   );
-  return Math.ceil(Math.min(widest, width / 4)) + NAME_GAP;
+  return Math.ceil(Math.min(widest, width / 4)) + NAME_GAP + 2;
 }
 
 /** Diagonal lines, cut off at the box's ends. They are drawn out, so that an export needs no pattern. */
