@@ -34,6 +34,16 @@ test("cores that share a queue spin on its lock", () => {
   assertAbove(schedulerTimePerSwitch("shared"), 10 * schedulerTimePerSwitch("per-core"));
 });
 
+test("no core takes a task from a shared queue before its waker has put it there", () => {
+  const tasks = [
+    { program: "compute 10us, write p, compute 1s" },
+    { blocked: true, program: "read p, compute 1us" },
+    { program: "compute 20us" },
+  ];
+  const fields = { cores: 2, override: { costs: { wake: "1 ms" } } };
+  assert.equal(schedule({ scheduler: "fifo", queues: "shared" }, tasks, fields).response[1], 1.01);
+});
+
 test("every policy enforces a quota", () => {
   const tasks = [{ quota: "4 ms", period: "10 ms", program: "compute 1s" }];
   for (const scheduler of policies) {

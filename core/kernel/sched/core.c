@@ -117,8 +117,11 @@ static void check_preemption(Kernel *kernel, Task *task, Time time) {
 
 /* Queues a task that has woken, on the best core for it. */
 static void activate_task(Kernel *kernel, Task *task, Time time) {
-  Core *core =
-      kernel->config->shared_queue ? &kernel->cores[task->core] : select_task_rq(kernel, task);
+  Core *core = &kernel->cores[task->core];
+  if (kernel->config->shared_queue)
+    keep_queue_locked_until(kernel, time);
+  else
+    core = select_task_rq(kernel, task);
   task->stats.woken_at = time;
   enqueue_task(kernel, core, task, time);
   check_preemption(kernel, task, time);

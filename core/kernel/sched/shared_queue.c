@@ -49,12 +49,16 @@ bool lock_queue(Kernel *kernel, Core *core) {
   return true;
 }
 
+void keep_queue_locked_until(Kernel *kernel, Time time) {
+  kernel->queue_lock.released_at = MAX(kernel->queue_lock.released_at, time);
+}
+
 /* The lock goes to whichever core has spun for longest. */
 void unlock_queue(Kernel *kernel, const Core *core) {
   QueueLock *lock = &kernel->queue_lock;
   if (lock->holder != core) return;
   lock->holder = NULL;
-  lock->released_at = core_time(core);
+  keep_queue_locked_until(kernel, core_time(core));
   for (int id = 0; id < kernel->core_count; id++) {
     const Core *other = &kernel->cores[id];
     if (!mask_has(lock->spinning, id)) continue;

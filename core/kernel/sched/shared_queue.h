@@ -3,7 +3,7 @@
  * No task waits while any core is idle, and no balancing is needed. The price is that tasks wander
  * from core to core and leave their cached data behind, and that the queue needs a lock. A core
  * holds it from its pick until it has let go of the last task, and any other that wants to pick
- * must spin. Not modelled: taking the lock to wake a task. */
+ * must spin. Not modelled: a waker having to spin too. */
 #pragma once
 
 #include "core/kernel/kernel.h"
@@ -16,3 +16,6 @@ Core *find_core_for(Kernel *kernel, Task *task, Time time);
  * and should try once more. With a queue for each core, these two do nothing. */
 bool lock_queue(Kernel *kernel, Core *core);
 void unlock_queue(Kernel *kernel, const Core *core);
+
+/* A waker has the lock until it has queued its task, so no core picks that task any sooner. */
+void keep_queue_locked_until(Kernel *kernel, Time time);
