@@ -65,7 +65,8 @@ static void count_line(Census *census, uint64_t virtual_line) {
 static void count_region(Census *census, Region region) {
   const Memory *memory = census->footprint->memory;
   int offset_bits = memory->page_map.offset_bits;
-  bool pairs = memory->machine->pair_prefetch && offset_bits > 0;
+  bool fetches_pairs = memory->machine->pair_prefetch || memory->machine->l1_prefetch_pages > 0;
+  bool pairs = fetches_pairs && offset_bits > 0;
   uint64_t first_line = region.first_page << offset_bits;
   uint64_t swept_lines = pairs ? 2 * divide_up(region.swept_lines, 2) : region.swept_lines;
 
@@ -118,10 +119,20 @@ static bool gap_matters(const Footprint *footprint) {
   return false;
 }
 
+/* Some machines treat every page a little differently, by where its page-table entries lie or what
+ * else arrives in its sets. That comes to a few misses per task. A handful of tasks can afford a
+ * solo run each to get even those right, but a crowd cannot. */
+static bool every_page_matters(const Machine *machine, const Workload *workload) {
+  enum { A_HANDFUL = 32 };
+  bool fetches_some_pairs = machine->pair_prefetch && machine->pair_permille < PERMILLE;
+  bool pages_differ = machine->cached_walks || machine->turnover > 0 || fetches_some_pairs;
+  return pages_differ && workload->task_count <= A_HANDFUL;
+}
+
 Placement placement_of(const Memory *memory, const Workload *workload, const TaskSpec *task) {
   const Machine *machine = memory->machine;
   Footprint footprint = footprint_of(memory, workload, task);
-  bool matters = gap_matters(&footprint);
+  bool matters = every_page_matters(machine, workload) || gap_matters(&footprint);
   for (int level = 0; level < machine->levels && !matters; level++)
     matters = matters_to_cache(&footprint, machine->caches[level].shape);
   return (Placement){.harmless = !matters, .work = footprint.work};

@@ -137,3 +137,9 @@ test("a task that is moved in the middle of a long sweep refills its new core on
   const [lines, l3_ns, l1_ns] = [256, 15, 1];
   assert.deepEqual([A.migrations, A.ledger_ns.cache_refill], [1, lines * (l3_ns - l1_ns)]);
 });
+
+test("where walks go through the caches, a task's own page tables are no refill", () => {
+  const tasks = [{ count: 4, process: "app", program: "repeat 3 (sweep 36KiB chase)" }];
+  const machine = { cached_walks: true, host_table_lines: 1.5, l3: null };
+  assert.equal(scenario({ cores: 4, machine, tasks }).refill_ns, 0);
+});
