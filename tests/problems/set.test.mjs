@@ -1,6 +1,9 @@
 // Drawing problems from a lecturer's own file.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
+import { root, switchlab } from "../support/command.mjs";
 import { problemsOf } from "../support/problems.mjs";
 
 const setOf = (fields, ...options) => {
@@ -111,5 +114,16 @@ test("bad options are bad usage, and name the cause", () => {
     const { status, stderr } = problemsOf({}, ...options);
     assert.equal(status, 2);
     assert.match(stderr, message);
+  }
+});
+
+test("the manual's example gives problems with no warning", () => {
+  const manual = readFileSync(join(root, "docs/homework.md"), "utf8");
+  const [, input] = /```json\n(.*?)```/s.exec(manual);
+  const { stdout, stderr } = switchlab(["problems", "-", "--json"], { input });
+  assert.equal(stderr, "");
+  for (const { knobs, answer_value, working } of JSON.parse(stdout).problems) {
+    assert.equal(answer_value, (2 * knobs.long + knobs.short) / 2e6);
+    assert.equal(working[0], `A finishes at ${knobs.long / 1e6} ms.`);
   }
 });

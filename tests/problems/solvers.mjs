@@ -36,7 +36,28 @@ function registers(text) {
   return tasks[0].saved.acc;
 }
 
+function translation(text) {
+  const pageSize = figure(text, "Pages hold # B");
+  const addresses = /these addresses: (.*?)\./.exec(text)[1].split(", ").map(Number);
+  const frameOf = (page) => RegExp(` ${page}:(\\d+)`).exec(text)?.[1];
+  const pages = addresses.map((address) => Math.floor(address / pageSize));
+  if (/physical address/.test(text))
+    return frameOf(pages.at(-1)) * pageSize + (addresses.at(-1) % pageSize);
+
+  let oldestFirst = [];
+  let hits = 0;
+  for (const page of pages.filter(frameOf)) {
+    const isHit = oldestFirst.includes(page);
+    if (isHit) hits++;
+    if (isHit && /came in first/.test(text)) continue;
+    oldestFirst = [...oldestFirst.filter((other) => other !== page), page];
+    oldestFirst = oldestFirst.slice(-figure(text, "has # entries"));
+  }
+  return hits;
+}
+
 function tlb(text) {
+  if (/these addresses/.test(text)) return translation(text);
   const [processes, pages, rounds, entries] = [
     "# processes each",
     "read # page",
@@ -84,7 +105,60 @@ function pipeline(text) {
   return (figure(text, "# requests arrive") * perRequest * figure(text, "the kernel #")) / 1e9;
 }
 
+function inversion(text) {
+  const rest = figure(text, "of its # under") - figure(text, "has done #");
+  return (
+    (rest + (/wait without inheritance/.test(text) ? figure(text, "with # of work") : 0)) / NS.ms
+  );
+}
+
+function coroutines(text) {
+  const turns = 4 * figure(text, "core, # turns each");
+  const cost = figure(text, "(?:user-level switch|through the kernel) takes #");
+  return turns * figure(text, "compute for #") + (turns - 1) * cost;
+}
+
+/** Goes a millisecond at a time. Each policy is an order of the ready jobs, and a length of turn. */
+function scheduling(text) {
+  const pattern = /arrives at (\d+) ms and needs (\d+) ms(?:, with priority (\d+))?/g;
+  const jobs = [...text.matchAll(pattern)].map(([, at, run, priority]) => ({
+    ...{ at: Number(at), run: Number(run), left: Number(run), priority: Number(priority) },
+    ...{ level: 0, used: 0, queued: Number(at) },
+  }));
+  const slice = figure(text, "(?:turn of up to|slices are) #", Infinity) / NS.ms;
+  const cost = figure(text, "but for the first, that takes #", 0) / NS.ms;
+  const [, asked, policy] = /mean (\w+) time of these jobs under (.*?)\?/.exec(text);
+  const rank = (job) =>
+    ({ SJF: job.run, STCF: job.left, priority: job.priority, MLFQ: job.level })[policy] ?? 0;
+  const preempts = !/never preempt/.test(text);
+  const behindArrivals = /queue before the preempted/.test(text) ? 0.5 : -0.5;
+
+  let now = 0;
+  let running;
+  while (jobs.some((job) => job.left)) {
+    const ready = jobs.filter((job) => job.left && job.at <= now);
+    const [best] = ready.sort((a, b) => rank(a) - rank(b) || a.queued - b.queued);
+    if (!running?.left && running) now += cost;
+    if (!running?.left || (preempts && (!running.used || rank(best) < rank(running))))
+      running = best;
+    running.started ??= now;
+    now++;
+    running.left--;
+    running.used++;
+    running.ended = now;
+    if (running.used < slice * 2 ** running.level) continue;
+    Object.assign(running, { used: 0, queued: now + behindArrivals });
+    if (policy === "MLFQ") running.level = Math.min(running.level + 1, 2);
+  }
+  const timeOf = ({ at, run, started, ended }) =>
+    ({ response: started - at, turnaround: ended - at, waiting: ended - at - run })[asked];
+  return jobs.reduce((sum, job) => sum + timeOf(job), 0) / jobs.length;
+}
+
 export const solvers = {
+  scheduling,
+  inversion,
+  coroutines,
   pipeline,
   registers,
   tlb,

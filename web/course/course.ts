@@ -188,7 +188,7 @@ class CourseElement extends LitElement {
     if (name !== "homework") return undefined;
     const remember = ({ detail }: HTMLElementEventMap["switchlab-change"]) =>
       replaceRoute(name, new URLSearchParams({ scene: detail.value }));
-    return html`<switchlab-homework .scene=${this.route.params.get("scene") ?? "tlb"} @switchlab-change=${remember}></switchlab-homework>`;
+    return html`<switchlab-homework .scene=${this.route.params.get("scene") ?? "scheduling"} @switchlab-change=${remember}></switchlab-homework>`;
   }
 
   private renderPlain({ name, html: text }: Page) {

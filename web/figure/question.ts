@@ -24,6 +24,8 @@ class QuestionElement extends LitElement {
   declare offersAnother: boolean;
   declare private attempt: Attempt;
   private key: string | undefined;
+  /** A problem is to be worked out, not guessed, so what it gives is unfolded. */
+  private hasPosed = false;
 
   // Styled by the figure, whose shadow root this is in.
   override createRenderRoot() {
@@ -73,7 +75,7 @@ class QuestionElement extends LitElement {
     );
     if (!problem) return {};
     this.figure.pose(problem.knobs);
-    this.querySelector("details")?.setAttribute("open", "");
+    this.hasPosed = true;
     this.input?.focus({ preventScroll: true });
     return {};
   }
@@ -104,7 +106,7 @@ class QuestionElement extends LitElement {
     const takesAnswer = answer && !this.hidesAnswer;
     const another = html`<button class="another ${this.attempt.working ? "" : "quiet"}" @click=${() => this.note(this.askAnother())}>Another problem</button>`;
     return html`<p><b>Predict.</b> ${unbroken(question)}</p>
-      ${given ? html`<details ?open=${this.hidesAnswer}><summary>What you are given</summary><p>${unbroken(given)}</p></details>` : nothing}
+      ${given ? html`<details ?open=${this.hidesAnswer || this.hasPosed}><summary>What you are given</summary><p>${unbroken(given)}</p></details>` : nothing}
       ${takesAnswer ? [this.renderEntry(), this.renderOutcome()] : nothing}
       ${takesAnswer && this.offersAnother ? another : nothing}`;
   }
