@@ -87,7 +87,8 @@ function checkSteps(name, { steps, question, answer }, knobs) {
 function checkCommand(report, { question, answer }) {
   assert.deepEqual([report.question, report.answer], [question, answer]);
   if (/under 0/.test(answer)) return assert.equal(report.answer_value, 0);
-  const given = answer.startsWith("None.") ? 0 : amount(figuresIn(answer)[0]);
+  const unit = amount(`1 ${report.unit}`);
+  const given = answer.startsWith("None.") ? 0 : amount(figuresIn(answer)[0]) / unit;
   const rounding = Number.isInteger(report.answer_value) ? 0.5 : 0.06;
   const error = Math.abs(given - report.answer_value);
   assert.ok(error <= rounding + 0.005 * given, `${report.answer_value} is not "${answer}"`);

@@ -35,6 +35,7 @@ test("an open question shows no later boundary, and a blank chart shows no turn 
   assert.deepEqual(await rowsOf(partOf(figure, "gantt")), ["CPU A"]);
   assert.ok(!(await textsOf(figure, "boundaries")).includes("7"));
   await setAttributes(figure, { "hide-answer": "" });
+  await stateOf(figure);
   assert.deepEqual(await textsOf(figure, "gantt"), ["CPU"]);
   assert.doesNotMatch((await textsOf(figure, "times")).join(" "), /\d/);
   assert.equal(await partOf(figure, "queues").count(), 0);
@@ -110,6 +111,7 @@ test("a followed request's lane grows by a stage at a time", async () => {
     [9, "ABCD"],
   ]) {
     await setAttributes(figure, { step });
+    await stateOf(figure);
     const [name, ...legs] = await textsOf(figure, "request");
     assert.equal(name, "request 2");
     assert.equal(legs.map((task) => task[0]).join(""), stages);
