@@ -32,14 +32,17 @@ void watch_enrol(const Task *task) {
 #endif
 }
 
-/* The CPU time of a process, with all its threads. Only Linux gives that of another. */
-static int64_t process_running_ns(pid_t process) {
-  if (process == getpid()) return read_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
+/* Adds the CPU time of a process, with all its threads. Only Linux gives that of another. */
+static void add_running(Reading *reading, pid_t process) {
+  clockid_t clock = CLOCK_PROCESS_CPUTIME_ID;
+  bool readable = process == getpid();
 #ifdef __linux__
-  clockid_t clock;
-  if (clock_getcpuclockid(process, &clock) == 0) return read_clock_ns(clock);
+  if (!readable) readable = clock_getcpuclockid(process, &clock) == 0;
 #endif
-  return 0;
+  if (readable)
+    reading->running_ns += read_clock_ns(clock);
+  else
+    reading->incomplete = true;
 }
 
 static void add_waiting(Reading *reading, TaskId id) {
@@ -60,7 +63,7 @@ static Reading read_counts(const Task *task) {
   if (!point_keeps_one_cpu_busy(point, task->topology))
     for (int i = 0; i < point->tasks; i++) add_waiting(&reading, ids[i]);
   int processes = point->peer == PEER_THREAD ? 1 : point->tasks;
-  for (int i = 0; i < processes; i++) reading.running_ns += process_running_ns(ids[i].process);
+  for (int i = 0; i < processes; i++) add_running(&reading, ids[i].process);
   return reading;
 }
 
@@ -95,5 +98,5 @@ void watch_end(const Task *task) {
                    .waiting_ns = end.waiting_ns - start.waiting_ns,
                    .turns = end.turns - start.turns};
   task->shared->found.watched_ns = spent.wall_ns;
-  task->shared->found.lost_ns = time_lost_ns(task, spent);
+  if (!start.incomplete && !end.incomplete) task->shared->found.lost_ns = time_lost_ns(task, spent);
 }

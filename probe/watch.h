@@ -21,6 +21,7 @@ typedef struct {
   int64_t running_ns;
   int64_t waiting_ns; /* Ready to run, but in a run queue. */
   int64_t turns;      /* The times that a task got a CPU. */
+  bool incomplete;    /* Some task's CPU time could not be read, so no loss can be shown. */
 } Reading;
 
 void watch_enrol(const Task *task); /* Each task does this as it starts. */

@@ -34,8 +34,8 @@ static void tell_accuracy(Text *sentence, const Comparison *comparison) {
 
   Score score = comparison_score(comparison, SCORE_CHECKS);
   if (score.banded > 0)
-    text_add(sentence, " Of %zu predictions with a band, %zu have the measurement inside it.",
-             score.banded, score.inside);
+    text_add(sentence, " The measurement falls inside the predicted band at %zu of %zu points.",
+             score.inside, score.banded);
 }
 
 void chart_accuracy(const Source *source, cJSON *variants) {

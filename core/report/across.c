@@ -23,7 +23,7 @@ static cJSON *overlay_spec(const Source *source, const Overlay *overlay, const c
 
 cJSON *report_curves(const Comparison *comparison, const char *label) {
   Axis working_set = {"Working set", AXIS_BYTES, .log = true};
-  Axis line_time = {"Time for a line", AXIS_NS, .log = true};
+  Axis line_time = {"Time per line", AXIS_NS, .log = true};
   Setup alone = {.experiment = EXPERIMENT_SOLO};
   Setup ring = {.experiment = EXPERIMENT_RING, .tasks = 4};
   Setup tlb_ring = {.experiment = EXPERIMENT_TLB_RING, .pages = 128, .peer = PEER_PROCESS};
@@ -39,7 +39,7 @@ cJSON *report_curves(const Comparison *comparison, const char *label) {
        .curve = {ring, ALONG_BYTES}},
       {.title = "Processes of 128 pages taking turns",
        .x = {"Processes"},
-       .y = {"Time for a page", AXIS_NS},
+       .y = {"Time per page", AXIS_NS},
        .curve = {tlb_ring, ALONG_TASKS}},
       {.title = "Random writes after a move",
        .x = working_set,

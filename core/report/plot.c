@@ -100,9 +100,17 @@ void plot_count_measurement(Plot *plot, bool noisy) {
   if (noisy) plot->noisy++;
 }
 
+/* The first may be NULL. */
+static const Point *worse_of(const Point *worst, const Point *point) {
+  if (!worst || error_size(point->error) > error_size(worst->error)) return point;
+  return worst;
+}
+
 void plot_count_error(Plot *plot, const Point *point) {
-  if (!plot->worst || error_size(point->error) > error_size(plot->worst->error))
-    plot->worst = point;
+  if (point->role == ROLE_CHECK)
+    plot->worst_prediction = worse_of(plot->worst_prediction, point);
+  else
+    plot->worst_fit = worse_of(plot->worst_fit, point);
 }
 
 void plot_admit_limit(Plot *plot, int most, int count, const char *what) {
@@ -156,6 +164,17 @@ void plot_point(Plot *plot, const Point *point, Series measured, Series model, d
   if (point->state == POINT_PREDICTED) plot_modelled(plot, point, model, x, divisor);
 }
 
+/* Names a point if the model is far out there. The page links to the last one named. */
+static void own_up(cJSON *variant, Text *caveat, const Plot *plot, const Point *worst,
+                   const char *kind) {
+  bool far_out = worst && error_size(worst->error) > WRONG_ERROR;
+  if (!far_out) return;
+  if (caveat->length > 0) text_add(caveat, " ");
+  text_add(caveat, "The worst %s is %s: %s.", kind, format_miss(worst->error).text,
+           point_name(worst).text);
+  json_set(variant, "worst", cJSON_CreateNumber(id_of(plot, worst)));
+}
+
 /* Says what is not drawn, where the data is noisy and where the model is wrong. It may be empty. */
 static void add_caveat(cJSON *variant, const Plot *plot) {
   Text caveat = plot->omissions;
@@ -164,14 +183,8 @@ static void add_caveat(cJSON *variant, const Plot *plot) {
     text_add(&caveat, "%d of these %d measurements %s noisy.", plot->noisy, plot->shown,
              plot->noisy == 1 ? "is" : "are");
   }
-  const Point *worst = plot->worst;
-  if (worst && error_size(worst->error) > WRONG_ERROR) {
-    const char *kind = worst->role == ROLE_CHECK ? "prediction" : "fit";
-    if (caveat.length > 0) text_add(&caveat, " ");
-    text_add(&caveat, "The worst %s is %s: %s.", kind, format_miss(worst->error).text,
-             point_name(worst).text);
-    cJSON_AddNumberToObject(variant, "worst", id_of(plot, worst));
-  }
+  own_up(variant, &caveat, plot, plot->worst_fit, "fit");
+  own_up(variant, &caveat, plot, plot->worst_prediction, "prediction");
   json_add_text(variant, "caveat", &caveat);
 }
 

@@ -48,10 +48,11 @@ typedef struct {
   const Source *source;
   cJSON *spec;
   Text sentence;
-  int shown;          /* How many measurements it has, */
-  int noisy;          /* and how many of them are noisy. */
-  const Point *worst; /* The one that the model misses by most. */
-  bool fitted;        /* Which kinds of model line the legend must explain. */
+  int shown;              /* How many measurements it has, */
+  int noisy;              /* and how many of them are noisy. */
+  const Point *worst_fit; /* The ones of each role that the model misses by most. */
+  const Point *worst_prediction;
+  bool fitted; /* Which kinds of model line the legend must explain. */
   bool predicted;
   Text omissions; /* What there was no room to draw. */
 } Plot;

@@ -191,7 +191,7 @@ void chart_neighbour(const Source *source, cJSON *variants) {
       {"memory", "cross", "Memory traffic on another core", "writes memory on another core"},
   };
   Plot plot = plot_begin(source, "The same code with a neighbour", (Axis){"Neighbour"},
-                         (Axis){"Time for a pass", AXIS_NS});
+                         (Axis){"Time per pass", AXIS_NS});
   const Measurement *alone = add_neighbour(&plot, &nobody);
   const Measurement *worst = NULL;
   const char *worst_phrase = NULL;

@@ -74,7 +74,7 @@ static cJSON *plot_tags(const Source *source, cJSON *variants, int pages) {
   snprintf(name, sizeof name, "%d pages", pages);
   snprintf(title, sizeof title, "TLB tags: %s each", name);
   Plot plot =
-      plot_begin(source, title, (Axis){"Tasks taking turns"}, (Axis){"Time for a page", AXIS_NS});
+      plot_begin(source, title, (Axis){"Tasks taking turns"}, (Axis){"Time per page", AXIS_NS});
   plot_ring_sizes(&plot, "Processes", COLOR_B, PEER_PROCESS, pages);
   plot_ring_sizes(&plot, "Threads", COLOR_A, PEER_THREAD, pages);
   tell_tags(&plot.sentence, source->results, pages);
@@ -121,7 +121,7 @@ static void tell_flush(Text *sentence, Slowdown worst) {
 
 void chart_tlb_flush(const Source *source, cJSON *variants) {
   Plot plot = plot_begin(source, "Translations kept and lost", (Axis){"Pages", .log = true},
-                         (Axis){"Time for a page", AXIS_NS, .log = true});
+                         (Axis){"Time per page", AXIS_NS, .log = true});
   Curve kept = {.setup = {.experiment = EXPERIMENT_TLB_SOLO},
                 .along = ALONG_PAGES,
                 .label = "Kept",

@@ -65,7 +65,7 @@ static void plot_pass(const Source *source, cJSON *variants, SetupPattern patter
   snprintf(name, sizeof name, "%s %s", pattern_title(pattern), access_plural(access));
   snprintf(title, sizeof title, "Working sets: %s", name);
   Plot plot = plot_begin(source, title, (Axis){"Working set of each task", AXIS_BYTES, .log = true},
-                         (Axis){"Time for a line", AXIS_NS, .log = true});
+                         (Axis){"Time per line", AXIS_NS, .log = true});
 
   Setup alone = {.experiment = EXPERIMENT_SOLO, .pattern = pattern, .access = access};
   Curve baseline = {.setup = alone,

@@ -2,7 +2,7 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { binary } from "../support/command.mjs";
 
-const RUNS = 3;
+const RUNS = 5;
 const median = (values) => [...values].sort((a, b) => a - b)[values.length >> 1];
 
 function timed(program, ...args) {
@@ -50,13 +50,13 @@ function besidePerf() {
     };
   });
   console.log(
-    `| Median of ${RUNS} alternating runs | Switchlab | perf | Ratio |\n|---|---|---|---|`,
+    `| Median of ${RUNS} alternating runs | Switchlab | perf | Ratio | Least | Most |\n|---|---|---|---|---|---|`,
   );
   for (const name of Object.keys(runs[0])) {
     const [ours, theirs] = [0, 1].map((side) => median(runs.map((run) => run[name][side])));
-    console.log(
-      `| ${name} | ${[ours, theirs, ours / theirs].map((n) => n.toFixed(2)).join(" | ")} |`,
-    );
+    const ratios = runs.map((run) => run[name][0] / run[name][1]);
+    const cells = [ours, theirs, ours / theirs, Math.min(...ratios), Math.max(...ratios)];
+    console.log(`| ${name} | ${cells.map((n) => n.toFixed(2)).join(" | ")} |`);
   }
 }
 

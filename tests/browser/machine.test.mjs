@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { vmstat } from "../explain/inputs.mjs";
 import { hostPage, overflows, useBrowser, violations } from "../support/browser.mjs";
-import { json } from "../support/command.mjs";
+import { json, root } from "../support/command.mjs";
 import {
   choose,
   downloaded,
@@ -44,6 +46,39 @@ for (const [colorScheme, width] of [
     assert.equal(await overflows(page), false);
     assert.deepEqual([...(await violations(page)), ...page.problems], []);
   });
+
+test("the Zen 3 is a second sample, with its bands and its worst prediction", async () => {
+  const page = await visit("#machine");
+  await page.locator(".results").scrollIntoViewIfNeeded();
+  await page.getByRole("button", { name: "Zen 3" }).click();
+  const { scores, points } = json(["compare", join(root, "samples/zen3.json")]);
+  await shows(page, "#switch .sentence", "2.28 µs");
+  await predicted(page, "");
+  await shows(page, ".verdict", `${scores.checks.inside} of ${scores.checks.banded} points`);
+  assert.match(await page.textContent("switchlab-machine .eyebrow"), /Another machine/);
+
+  const series = await drawn(page.locator("#working-set switchlab-chart"));
+  const predictions = series.find(({ label }) => label.endsWith("predicted")).points;
+  assert.ok(predictions.every(({ low, y, high }) => low <= y && y <= high && low < high));
+
+  const size = ({ error }) => Math.max(1 + error, 1 / (1 + error));
+  const [worst] = points.filter(({ role }) => role === "check").sort((a, b) => size(b) - size(a));
+  const factor = Math.round(size(worst) * 10) / 10;
+  const words = `worst prediction is ${factor}× too ${worst.error < 0 ? "low" : "high"}`;
+  await shows(page, "#accuracy .caveat", words);
+});
+
+test("a disturbed run is called so, alone and in a class", async () => {
+  const page = await visit("#machine");
+  const busy = readFileSync(join(root, "tests/recordings/zen3-busy.json"), "utf8");
+  await choose(page, { "busy.json": busy });
+  await shows(page, "switchlab-machine header .caveat", "The run was disturbed");
+  await shows(page, "#pingpong .missing", "withheld, because other programs were using the CPU");
+  await choose(page, { "a.json": busy, "b.json": smallResults("Quiet") });
+  await shows(page, "switchlab-class h2", "2 machines from 2 files");
+  await shows(page, "switchlab-class .problems", "a.json: The run was disturbed");
+  await shows(page, "switchlab-class td", "Disturbed");
+});
 
 test("a link opens the view at its chart", async () => {
   const page = await visit("#machine?chart=migration");

@@ -141,6 +141,14 @@ test("running out of pipes skips the larger rings, and says why", () => {
   assert.match(stdout, /Skipped because .*Too many open files.*\n +tlb-ring \(\d+ points\)/);
 });
 
+test("running out of memory skips the largest working sets", linuxOnly, () => {
+  const command = ["sh", "-c", 'ulimit -v 20000; exec "$0" "$@"', binary];
+  const { measurements, skipped } = probe(["--only", "tlb-solo"], { command });
+  assert.ok(measurements.length > 0);
+  assert.equal(skipped.at(-1).params.pages, 8192);
+  assert.match(skipped.at(-1).reason, /could not reserve memory/);
+});
+
 test("where no thread can start, the other experiments go on", linuxOnly, () => {
   const env = pretending("NO_THREADS");
   const { measurements, withheld, skipped } = probe(["--only", "clock,footprint"], { env });

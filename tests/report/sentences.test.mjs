@@ -96,6 +96,34 @@ test("the move and the refill are told apart, for reads and writes", async () =>
   );
 });
 
+test("a pass after a move is drawn against the same pass staying put", async () => {
+  const large = { bytes: 8388608 };
+  const rows = [
+    pass("solo", {}, 10000),
+    pass("migrate", {}, 50000),
+    pass("solo", large, 9e6),
+    pass("migrate", large, 9.9e6),
+  ];
+  const { series } = (await chart("migration", rows)).variants[0].spec;
+  assert.deepEqual(
+    series.map(({ label, points }) => [label, points.map(({ y }) => y)]),
+    [
+      ["Reads after a move, measured", [5, 1.1]],
+      ["Staying put", [1, 1]],
+    ],
+  );
+  const { y } = (await chart("migration", [rows[1]])).variants[0].spec;
+  assert.equal(y.label, "Time per line after a move");
+});
+
+test("a chart says how many of its measurements are withheld, and why", async () => {
+  const rows = [...basics, trip("process", "same", [4000])];
+  const { charts } = await report(rows, {}, { steal_fraction: 0.3 });
+  const reason = "1 pingpong measurement is withheld, because the hypervisor took the CPU away.";
+  assert.equal(charts.find(({ id }) => id === "pingpong").missing, reason);
+  assert.equal(charts.find(({ id }) => id === "switch").variants[0].caveat, reason);
+});
+
 test("noisy points and a disturbed run are pointed out", async () => {
   const rows = [trip("process", "same", [3000, 4000, 9000])];
   const { charts, warnings } = await report(
