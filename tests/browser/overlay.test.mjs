@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
+import { isDeepStrictEqual } from "node:util";
 import { useBrowser } from "../support/browser.mjs";
 import { json, scratch, switchlab } from "../support/command.mjs";
 import { drawn, predicted } from "../support/machine.mjs";
@@ -34,14 +35,20 @@ test("the charts hold the measured and predicted values of compare --json", asyn
   await page.setInputFiles("input[type=file]", path);
   await predicted(page, "Just now");
 
+  const stayingPut = ({ params }) =>
+    points.find((other) => other.experiment === "solo" && isDeepStrictEqual(other.params, params));
+  const divisor = (id, point) => {
+    if (id === "migration") return stayingPut(point).measured_ns;
+    return id === "pingpong" ? 1 : point.accesses;
+  };
+
   const found = { measured_ns: new Set(), predicted_ns: new Set() };
   for (const id of ["pingpong", "working-set", "tlb-flush", "tlb", "migration"]) {
-    const perAccess = id !== "pingpong" && id !== "migration";
     for (const { label, points: dots } of await everySeries(page, id)) {
       const field = /measured/i.test(label) ? "measured_ns" : "predicted_ns";
       for (const { id: index, y } of dots.filter((dot) => dot.id !== undefined)) {
         const point = points[index];
-        const ratio = (y * (perAccess ? point.accesses : 1)) / point[field];
+        const ratio = (y * divisor(id, point)) / point[field];
         assert.ok(
           Math.abs(ratio - 1) < 1e-9,
           `${id}, ${label}: ${JSON.stringify(point)} drawn at ${y}`,
@@ -50,9 +57,10 @@ test("the charts hold the measured and predicted values of compare --json", asyn
       }
     }
   }
-  const wanted = points.filter(
-    ({ role, experiment }) => role === "check" || experiment === "pingpong",
-  );
+  // On a busy machine, a move's baseline may be withheld.
+  const wanted = points
+    .filter(({ role, experiment }) => role === "check" || experiment === "pingpong")
+    .filter((point) => point.experiment !== "migrate" || stayingPut(point));
   assert.ok(wanted.length > 20);
   assert.deepEqual(
     wanted.filter((point) => !found.measured_ns.has(point)),

@@ -68,7 +68,7 @@ export class MachineElement extends LitElement {
       table { width: 100%; margin-bottom: 16px; }
       thead .number { white-space: normal; }
       caption { padding: 0 10px 6px; font-weight: 600; text-align: start; }
-      @container (max-width: 480px) { th, td { padding-inline: 4px; } }
+      @container (max-width: 480px) { th, td { padding-inline: 4px; font-size: var(--tiny); } }
     `,
   ];
 
