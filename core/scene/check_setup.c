@@ -2,6 +2,7 @@
 #include "core/scene/check.h"
 
 #include "core/formats/scenario_file.h"
+#include "core/scene/condition.h"
 #include "core/scene/knob.h"
 #include "core/scene/knobs.h"
 #include "core/scene/script.h"
@@ -143,12 +144,11 @@ static bool check_run_field(Scene *scene, const char *key, const KnownName *name
 }
 
 /* A knob's "if" is checked as that of a choice is. */
-static bool check_knob_condition(Scene *scene, const cJSON *json, Error *error) {
-  Knob knob = knob_from(json);
+static bool check_condition(Scene *scene, const cJSON *json, const FilePlace *outer, Error *error) {
   cJSON *choice = cJSON_CreateObject();
-  PUT(choice, {"if", .text = knob.condition}, {"then", 1});
+  PUT(choice, {"if", .text = condition_of(json)}, {"then", 1});
   Arena arena = {0};
-  FilePlace place = {.outer = &(FilePlace){.key = "knobs"}, .key = knob.name};
+  FilePlace place = {.outer = outer, .key = json_text(json, "name", "")};
   TemplateCheck check = {.names = scene->script->knob_names, .warnings = &scene->warnings};
   const Template *template;
   bool ok = template_parse(choice, (TemplateOptions){.place = &place}, &arena, &template, error) &&
@@ -158,6 +158,16 @@ static bool check_knob_condition(Scene *scene, const cJSON *json, Error *error) 
   return ok;
 }
 
+static bool check_knob_conditions(Scene *scene, const cJSON *knob, Error *error) {
+  FilePlace knobs = {.key = "knobs"};
+  FilePlace place = {.outer = &knobs, .key = json_text(knob, "name", "")};
+  const cJSON *columns = cJSON_GetObjectItem(knob_from(knob).table, "columns");
+  const cJSON *column;
+  cJSON_ArrayForEach (column, columns)
+    if (!check_condition(scene, column, &place, error)) return false;
+  return check_condition(scene, knob, &knobs, error);
+}
+
 bool scene_check_setup(Scene *scene, Error *error) {
   Script *script = scene->script;
   Arena *arena = &script->arena;
@@ -165,7 +175,7 @@ bool scene_check_setup(Scene *scene, Error *error) {
   script->let_names = names_add(NULL, variant_name(arena), arena);
   const cJSON *knob;
   cJSON_ArrayForEach (knob, cJSON_GetObjectItem(scene->json, "knobs"))
-    if (!check_knob_condition(scene, knob, error)) return false;
+    if (!check_knob_conditions(scene, knob, error)) return false;
   if (!check_variants(scene, script->variants, "variants", error)) return false;
   if (!check_variants(scene, script->references, "references", error)) return false;
 

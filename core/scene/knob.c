@@ -35,7 +35,6 @@ Knob knob_from(const cJSON *json) {
   Knob knob = {
       .name = json_text(json, "name", ""),
       .kind = kind_of(json),
-      .condition = json_text(json, "if", "1"),
       .folded = cJSON_IsTrue(cJSON_GetObjectItem(json, "folded")),
       .hardware = cJSON_IsTrue(cJSON_GetObjectItem(json, "hardware")),
   };

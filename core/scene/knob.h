@@ -18,7 +18,6 @@ typedef struct {
   double step;
   bool log;
   bool doubles;
-  const char *condition; /* Under which a figure shows it. */
   bool folded;
   bool hardware;
 } Knob;

@@ -1,5 +1,6 @@
 #include "core/scene/knob_table.h"
 
+#include "core/scene/condition.h"
 #include "core/workload/workload.h"
 #include <math.h>
 #include <stdio.h>
@@ -28,7 +29,7 @@ static int most_rows(const cJSON *knob) {
 }
 
 static bool check_column(const cJSON *column, Error *error) {
-  const char *const *keys = WORDS("name", "label", "min", "max", "default", "unit", "for");
+  const char *const *keys = WORDS("name", "label", "min", "max", "default", "unit", "if");
   if (!json_known_keys(column, keys, error)) return false;
   const char *name = json_text(column, "name", "");
   if (!*name || name[strspn(name, "abcdefghijklmnopqrstuvwxyz")] || strcmp(name, "name") == 0)
@@ -38,8 +39,8 @@ static bool check_column(const cJSON *column, Error *error) {
   Range range = range_of(column);
   if (!(range.min >= 0 && range.min < range.max && range.max <= MAX_CELL))
     return fail(error, "needs a \"min\" of 0 or more, below a \"max\"");
-  const cJSON *uses = cJSON_GetObjectItem(column, "for");
-  if (uses && !cJSON_IsArray(uses)) return fail(error, "for: must be a list of choices");
+  const char *condition;
+  if (!json_string(column, "if", &condition, error)) return false;
   if (!cJSON_HasObjectItem(column, "default")) return true;
   double usual = json_value(column, "default");
   if (isnan(usual)) return fail(error, "default: must be a number");
@@ -150,20 +151,6 @@ cJSON *knob_table_rows(const cJSON *knob, const char *text, Error *error) {
 
 /* Showing it */
 
-/* A column that is "for" some choices is shown only while some knob has one of them. */
-static bool is_shown(const cJSON *column, const cJSON *values) {
-  const cJSON *choices = cJSON_GetObjectItem(column, "for");
-  const cJSON *choice;
-  cJSON_ArrayForEach (choice, choices) {
-    const cJSON *value;
-    cJSON_ArrayForEach (value, values) {
-      bool both_text = cJSON_IsString(choice) && cJSON_IsString(value);
-      if (both_text && strcmp(choice->valuestring, value->valuestring) == 0) return true;
-    }
-  }
-  return !choices;
-}
-
 cJSON *knob_table_describe(const cJSON *knob, const char *text, const cJSON *values) {
   cJSON *table = cJSON_CreateObject();
   PUT(table, {"most_rows", most_rows(knob)});
@@ -174,7 +161,7 @@ cJSON *knob_table_describe(const cJSON *knob, const char *text, const cJSON *val
     Range range = range_of(column);
     cJSON *described = json_append_object(columns);
     PUT(described, {"name", .text = name}, {"label", .text = json_text(column, "label", name)},
-        {"min", range.min}, {"max", range.max}, {"shown", is_shown(column, values)});
+        {"min", range.min}, {"max", range.max}, {"shown", condition_holds(column, values)});
     json_add_finite(described, "usual", json_value(column, "default"));
   }
   Error already_reported;

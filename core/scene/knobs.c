@@ -1,8 +1,8 @@
 #include "core/scene/knobs.h"
 
+#include "core/scene/condition.h"
 #include "core/scene/knob.h"
 #include "core/scene/knob_table.h"
-#include "core/template/expression.h"
 #include "core/util/data.h"
 #include <string.h>
 
@@ -112,20 +112,6 @@ void knobs_unfold_tables(const cJSON *knobs, cJSON *values) {
   }
 }
 
-/* A knob whose condition cannot be worked out is better shown than lost. */
-static bool is_shown(const Knob *knob, const cJSON *values) {
-  Arena arena = {0};
-  Error error;
-  const char *at = knob->condition;
-  const Expression *condition = expression_parse(&at, &arena, &error);
-  Value holds;
-  bool is_known =
-      condition && expression_evaluate(condition, &(Scope){.names = values}, &holds, &error);
-  bool shown = !is_known || value_is_true(holds);
-  arena_free(&arena);
-  return shown;
-}
-
 static void describe_knob(cJSON *described, const Knob *knob, const cJSON *value) {
   static const char *const kind_names[] = {[KNOB_NUMBER] = "number",
                                            [KNOB_CHOICE] = "choice",
@@ -148,7 +134,7 @@ cJSON *knobs_describe(const cJSON *knobs, const cJSON *values) {
     const cJSON *value = cJSON_GetObjectItem(values, knob.name);
     cJSON *described = json_append_object(list);
     describe_knob(described, &knob, value);
-    cJSON_AddBoolToObject(described, "shown", is_shown(&knob, values));
+    cJSON_AddBoolToObject(described, "shown", condition_holds(json, values));
     if (knob.table)
       cJSON_AddItemToObject(described, "table",
                             knob_table_describe(json, value->valuestring, values));

@@ -25,6 +25,7 @@ for (const [fields, message] of [
   [{ answer: [each("x", "1 + 1")] }, /each: must be the name of a list/],
   [{ answer: [{ each: "jobs", say: "x" }] }, /needs a name as its "as"/],
   [{ answer: nested(11) }, /goes round more than 1000 times/],
+  [{ knobs: [{ ...knobs[0], columns: [{ ...columns[0], if: "sed" }] }] }, /jobs: run: if: nothing/],
   [{ knobs: [{ ...knobs[0], columns: [] }] }, /columns: must be a list of 1 to 8/],
   [{ knobs: [{ ...knobs[0], columns: [{ name: "run" }] }] }, /columns\[0\]: needs a "min"/],
   [{ knobs: [{ ...knobs[0], columns: [{ ...columns[0], default: 20 }] }] }, /default: /],
