@@ -94,13 +94,14 @@ function labelled(lane: Block[]): Set<Block> {
   return new Set(widest.values());
 }
 
-/** The room that a label leaves in its block, so that neighbours do not run together. */
-const LETTER_MARGIN = 1;
+/** The room that a label leaves in its block, so that neighbours do not run together. A very
+ * short one's goes by its length. */
+const LETTER_MARGINS = [0, 2, 5];
 const WORD_MARGIN = 12;
 const LOWEST_LABELLED = 14;
 
 export function fits(label: string, width: number) {
-  const margin = label.length > 2 ? WORD_MARGIN : LETTER_MARGIN;
+  const margin = LETTER_MARGINS[label.length] ?? WORD_MARGIN;
   return textWidth(label, { bold: true }) + margin < width;
 }
 
