@@ -86,15 +86,16 @@ static void start_blocked(Kernel *kernel, Task *task) {
 
 static void start_task(Kernel *kernel, size_t id) {
   Task *task = &kernel->tasks[id];
-  if (task->spec->kind == THREAD_USER) return;
-  if (task->spec->arrival > 0) {
+  const TaskSpec *spec = &kernel->workload->tasks[id];
+  if (spec->kind == THREAD_USER) return;
+  if (spec->arrival > 0) {
     timers_add(&kernel->engine->timers,
-               (Timer){.expires = task->spec->arrival, .precedes_others = true, .owner = task->id});
+               (Timer){.expires = spec->arrival, .precedes_others = true, .owner = task->id});
     return;
   }
   Core *core = select_task_rq(kernel, task);
   task->core = core->id;
-  if (kernel->workload->tasks[id].blocked) {
+  if (spec->blocked) {
     start_blocked(kernel, task);
     return;
   }
