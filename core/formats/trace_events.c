@@ -134,7 +134,7 @@ static bool begin_activity(const Writer *writer, Span span, Text *text) {
 /* A slice goes by its state, and by the call that a blocked task is in: "blocked in read". */
 static bool begin_status(const Writer *writer, Span span, Text *text) {
   TaskStatus status = span.status;
-  if (status.state == TASK_EXITED) return false;
+  if (status.state == TASK_NEW || status.state == TASK_EXITED) return false;
   add(text, ",\n{\"name\":\"");
   add(text, task_state_names[status.state]);
   if (status.call != NO_CALL) {

@@ -76,3 +76,11 @@ test("each flow leads from the waker's running slice to the end of the other's w
     assert.equal(next.name, "ready");
   }
 });
+
+test("a task's track begins when it arrives, and ends when it exits", () => {
+  const slices = slicesOf(read("inversion").Tasks.Middle);
+  assert.deepEqual(
+    slices.map(({ name, ts, dur }) => [name, ts, dur]),
+    [["running", 4000, 8000]],
+  );
+});
