@@ -199,7 +199,7 @@ const Command probe_command = {
     .name = "probe",
     .arguments = "[--quick] [--only EXPERIMENT,...] [--label TEXT] [--no-pin] [-o FILE]",
     .summary = "Measure what switches cost on this machine",
-    .help = "  --quick       about 4 s instead of 20, with fewer samples\n"
+    .help = "  --quick       about 5 s instead of 20, with fewer samples\n"
             "  --only LIST   just these, of: clock, syscall, self-pipe, pingpong, solo, tlb-solo,\n"
             "                move, handover, idle-handover, idle-solo, footprint, decay, rotate,\n"
             "                flush-solo, ring, ring-free, tlb-ring, migrate, counters,\n"

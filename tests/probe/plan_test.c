@@ -92,8 +92,9 @@ TEST(buffers_stay_within_the_stated_memory_at_any_page_size) {
 TEST(one_cpu_keeps_the_rings_and_explains_the_rest) {
   Plan plan = make((Scope){0}, "1", 4 * KIB);
   assert_int_equal(count(&plan, RING), 120);
+  assert_int_equal(count(&plan, IDLE_HANDOVER), 0);
   assert_int_equal(count(&plan, MOVE) + count(&plan, HANDOVER) + count(&plan, MIGRATE), 0);
-  assert_int_equal(cJSON_GetArraySize(plan.skipped), 6);
+  assert_int_equal(cJSON_GetArraySize(plan.skipped), 7);
   finish(&plan);
 }
 
