@@ -11,6 +11,7 @@ typedef struct {
   cJSON *typed; /* The request, before it has been read. */
   ProblemRequest request;
   const ProblemFormat *format;
+  bool format_is_chosen;
 } Options;
 
 static bool finish(ProblemSet *set, Error *error) {
@@ -41,8 +42,10 @@ static int write_problems(const char *name, const Options *options) {
 static bool choose_format(Options *options, const char *name, Error *error) {
   const ProblemFormat *format = problem_format_find(name, error);
   if (!format) return fail_in(error, "--format");
-  if (options->format && options->format != format) return fail(error, "one format at a time");
+  if (options->format_is_chosen && options->format != format)
+    return fail(error, "one format at a time");
   options->format = format;
+  options->format_is_chosen = true;
   return true;
 }
 
@@ -74,14 +77,13 @@ static int read_options(int argc, char **argv, Options *options) {
   if (!problem_request_read(options->typed, &options->request, &error))
     return report_usage(&problems_command, "--%s", error.message);
   if (optind + 1 != argc) return report_usage(&problems_command, "name one scene or scenario file");
-  if (!options->format) options->format = problem_format_find("text", &error);
   if (options->format->is_binary && isatty(STDOUT_FILENO))
     return report_usage(&problems_command, "this format is a zip: add > FILE.zip to save it");
   return EXIT_SUCCESS;
 }
 
 static int problems(int argc, char **argv) {
-  Options options = {.typed = cJSON_CreateObject()};
+  Options options = {.typed = cJSON_CreateObject(), .format = &problem_formats[0]};
   cJSON_AddObjectToObject(options.typed, "set");
   int status = read_options(argc, argv, &options);
   if (status == EXIT_SUCCESS) status = write_problems(argv[optind], &options);

@@ -98,6 +98,8 @@ static bool print_as_text(Scene *scene, const cJSON *report, const Options *opti
   if (options->steps && !tell_steps(scene, options->grain, NULL, error)) return false;
   const cJSON *state;
   cJSON_ArrayForEach (state, scene->results) print_state(state);
+  const char *given = json_text(report, "given", "");
+  if (*question && *given) print_safely(stdout, "\n%s\n", given);
   if (*question) print_safely(stdout, "\n%s\n%s\n", question, json_text(report, "answer", ""));
   return true;
 }

@@ -30,8 +30,8 @@ static bool read_unit(const Script *script, const Scope *scope, AnswerKey *key, 
 
 /* A number is in the answer's own unit. Text such as "5%" is a share of the answer. */
 static bool set_tolerance(AnswerKey *key, const cJSON *given, Error *error) {
-  if (cJSON_IsNumber(given))
-    return json_quantity(given, (Range){.max = MAX_TOLERANCE}, &key->tolerance, error);
+  if (json_quantity(given, (Range){.max = MAX_TOLERANCE}, &key->tolerance, error)) return true;
+  if (cJSON_IsNumber(given)) return false;
   const char *text = cJSON_IsString(given) ? given->valuestring : "";
   double percent;
   Unit unit;

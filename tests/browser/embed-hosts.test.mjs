@@ -236,6 +236,7 @@ test("hidden tabs and print: a figure fills its place once shown, and prints wit
     { height: 1400 },
   );
   await page.locator("main > [hidden]").evaluate((tab) => tab.removeAttribute("hidden"));
+  await button(page, "Show the chart").click();
   await drawn(page.locator("switchlab-chart"));
   for (const part of [".picture svg", "canvas"])
     assert.equal((await page.locator(part).first().boundingBox()).width, 640);

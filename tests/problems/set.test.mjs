@@ -66,6 +66,10 @@ test("a tolerance that is a share is stated as one, and kept in the answer's uni
   assert.equal(problem.tolerance, 0.4);
 });
 
+test("a tolerance may be a number in quotes", () => {
+  assert.equal(setOf({ tolerance: "0.5" }, "--count", "1")[0].tolerance, 0.5);
+});
+
 test("a working that is too long says what it leaves out", () => {
   const [{ working }] = setOf(drawing({ n: 300 }), "--count", "1");
   assert.match(working.at(-2), /leaves out the steps after the first 200, of 300/);

@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { root } from "../support/command.mjs";
+import { json, root } from "../support/command.mjs";
 import { call, open } from "../support/core.mjs";
 import { sampleText, smallResults } from "../support/machine.mjs";
 import { scenarioFile, sceneNames, sceneSource } from "../support/scenes.mjs";
@@ -158,4 +158,18 @@ test("every field of every reply is described, and every object is closed", () =
 test("docs/names.md is what the schema gives", () => {
   const names = execFileSync("node", [join(root, "scripts/names.mjs")], { encoding: "utf8" });
   assert.equal(readFileSync(join(root, "docs/names.md"), "utf8"), names, "run: make schemas");
+});
+
+test("problems and marks fit the schema, and both builds draw the same set", async () => {
+  for (const scene of sceneNames.filter((name) => sceneSource(name).problems)) {
+    const handle = await open("problems_open", { scene, count: 5, seed: 3 });
+    const finished = await handle.run("problems_run", {}, { onProgress });
+    const { set } = assertFits("problems", "FinishedSet", finished);
+    assert.deepEqual(set, json(["problems", scene, "--count", "5", "--seed", "3"]));
+    handle.close();
+  }
+  const quantum = await open("scene_open", { scene: "quantum" });
+  await quantum.run("scene_run");
+  const marking = await quantum.call("scene_mark", { typed: "9,1 %" });
+  assert.equal(assertFits("problems", "Marking", marking).mark, "right");
 });

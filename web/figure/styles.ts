@@ -90,7 +90,7 @@ export const figureStyles = css`
     .choice label { padding-inline: 8px; }
   }
   @media print {
-    .transport, .footer button, .peek, switchlab-question .row { display: none !important; }
+    .transport, .footer button, .peek, .withheld, switchlab-question .row { display: none !important; }
     .waiting { min-height: 0; }
     .undrawn { display: block; }
     figure { break-inside: avoid; }

@@ -70,7 +70,7 @@ static void write_csv(const cJSON *set, Text *file) {
   }
 }
 
-static const ProblemFormat formats[] = {
+const ProblemFormat problem_formats[] = {
     {"text", write_text},
     {"json", write_json},
     {"csv", write_csv},
@@ -79,8 +79,8 @@ static const ProblemFormat formats[] = {
 };
 
 const ProblemFormat *problem_format_find(const char *name, Error *error) {
-  const char *names[COUNT(formats) + 1] = {0};
-  for (size_t i = 0; i < COUNT(formats); i++) names[i] = formats[i].name;
+  const char *names[COUNT(problem_formats) + 1] = {0};
+  for (size_t i = 0; i < COUNT(problem_formats); i++) names[i] = problem_formats[i].name;
   int index;
-  return choose_word(names, name, &index, error) ? &formats[index] : NULL;
+  return choose_word(names, name, &index, error) ? &problem_formats[index] : NULL;
 }

@@ -9,6 +9,8 @@ typedef struct {
   bool is_binary;
 } ProblemFormat;
 
+extern const ProblemFormat problem_formats[]; /* The first is plain text. */
+
 /* By name: text, json, csv, moodle or qti. */
 const ProblemFormat *problem_format_find(const char *name, Error *error);
 
