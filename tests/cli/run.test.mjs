@@ -68,7 +68,7 @@ test("--knobs gives each knob's range and value", () => {
 });
 
 const mistakes = [
-  [["nothing"], 1, /no scene "nothing". The scenes are counters, /],
+  [["nothing"], 1, /no scene "nothing". The scenes are coroutines, counters, /],
   [["missing.json"], 1, /missing.json: No such file/],
   [["tlb", "--set", "colour=red"], 1, /"colour": use tagging, processes/],
   [["tlb", "--set", "processes=17"], 1, /processes: must be from 2 to 16, not 17/],
