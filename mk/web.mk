@@ -3,27 +3,28 @@ CJSON_SRC ?= build/source/cjson
 WEB_FILES := $(shell find web wasm -type f ! -name '*.[ch]') $(wildcard samples/*.json schemas/*.json) \
 	docs/lab.md examples/pingpong.c
 
-# The embeddable script must stay small, so code is optimised for size, and across files. The
-# simulator needs inlining, which emcc turns off at -Os. Only the loops that make a pass over memory
-# are worth their size at -O3.
+# The embeddable script must stay small, so code is optimised for size, and across files. Only what
+# runs at every event or access is worth its size at -Os.
 WASM_OPTIMIZE = -Oz
-WARM_FOLDERS := hardware replay sim kernel engine timeline util
-HOT_FILES := sim/pass sim/pass_runs hardware/fast/memory_run hardware/fast/flood \
-	hardware/fast/hierarchy_run
-$(foreach folder,$(WARM_FOLDERS),build/wasm/core/$(folder)/%.o): WASM_OPTIMIZE = -Os -finline-functions
-$(HOT_FILES:%=build/wasm/core/%.o): WASM_OPTIMIZE = -O3
+HOT_FILES := hardware/fast/% engine/% timeline/% sim/pass% \
+	$(addprefix hardware/,cache tlb hierarchy memory coherence prefetch traffic) \
+	$(addprefix kernel/,trip entry switch fpu interrupts idle sched/core sched/eevdf) \
+	$(addprefix sim/,sim user sweep steps meter recording)
+$(foreach file,$(HOT_FILES),build/wasm/core/$(file).o): WASM_OPTIMIZE = -Os
 
 # Every browser that has SIMD has the rest. The page's library shares the core's stack pointer,
 # which is a mutable global.
 WASM_FEATURES := -msimd128 -mbulk-memory -mnontrapping-fptoint -msign-ext -mmutable-globals
-WASM_FLAGS = $(COMMON_FLAGS) -isystem $(CJSON_SRC) $(WASM_FEATURES) $(WASM_OPTIMIZE)
+# emcc turns inlining off at -Os and -Oz, which makes the code both slower and larger.
+WASM_FLAGS = $(COMMON_FLAGS) -isystem $(CJSON_SRC) $(WASM_FEATURES) $(WASM_OPTIMIZE) \
+	-finline-functions
 
 build/source/cjson/cJSON.c:
 	@scripts/debian-source.sh cjson
 
 build/wasm/cJSON.o: $(CJSON_SRC)/cJSON.c wasm/without_scanf.h
 	@mkdir -p $(@D)
-	@emcc -Os -finline-functions -flto $(WASM_FEATURES) -include wasm/without_scanf.h -c $< -o $@
+	@emcc -Oz -finline-functions -flto $(WASM_FEATURES) -include wasm/without_scanf.h -c $< -o $@
 
 build/wasm/%.o: %.c | $(CJSON_SRC)/cJSON.c
 	@mkdir -p $(@D) && echo "emcc $<"
@@ -32,6 +33,7 @@ build/wasm/%.o: %.c | $(CJSON_SRC)/cJSON.c
 # What only the page calls is a shared library, so that the embeddable script need not carry it.
 WASM_SOURCES := $(CORE) $(filter-out wasm/format.c,$(filter wasm/%.c,$(C_FILES)))
 PAGE_ONLY := core/explain/% core/analysis/class% core/report/distributions.c \
+	core/report/across.c core/formats/trace_events.c wasm/trace.c \
 	core/problems/export/% wasm/class.c wasm/explain.c wasm/homework.c wasm/input.c wasm/sandbox.c
 
 build/wasm/page/%.o: %.c | $(CJSON_SRC)/cJSON.c
@@ -45,10 +47,11 @@ build/page.wasm: $(patsubst %.c,build/wasm/page/%.o,$(filter $(PAGE_ONLY),$(WASM
 # No JavaScript glue: wasm/host.ts and wasm/library.ts are the whole loader.
 CORE_OBJECTS := $(patsubst %.c,build/wasm/%.o,$(filter-out $(PAGE_ONLY),$(WASM_SOURCES))) \
 	build/wasm/cJSON.o
-build/core.wasm: $(CORE_OBJECTS) build/page.wasm scripts/imports.mjs
+build/core.wasm: $(CORE_OBJECTS) build/page.wasm scripts/imports.mjs wasm/imports.js
 	@echo "link $@"
 	@emcc -Os $(WASM_FEATURES) --no-entry -sALLOW_MEMORY_GROWTH \
-	  -sALLOW_TABLE_GROWTH -sTOTAL_STACK=1MB -sMALLOC=emmalloc \
+	  -sALLOW_TABLE_GROWTH -sTOTAL_STACK=1MB -sMALLOC=emmalloc --js-library wasm/imports.js \
+	  -sBINARYEN_EXTRA_PASSES=--flatten,--rereloop,-Os,-Os \
 	  $$(node scripts/imports.mjs build/page.wasm) $(CORE_OBJECTS) -o $@
 
 # The number formats alone, for the page's own thread. They allocate nothing.
@@ -58,7 +61,7 @@ build/format.wasm: $(patsubst %.c,build/wasm/%.o,wasm/format.c $(filter core/uti
 
 # Base64 hides a file's repeats from a server's gzip, so a module is compressed before it is encoded.
 build/%.wasm.gz: build/%.wasm
-	@libdeflate-gzip -12 < $< > $@
+	@zopfli -c --i5 $< > $@
 
 BUNDLER := scripts/bundle.mjs scripts/plugins.mjs scripts/trim-charts.mjs
 build/program.js dist/index.html build/core.mjs: $(BUNDLER) \

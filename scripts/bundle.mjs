@@ -6,6 +6,7 @@ import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import { minify } from "terser";
 import { plugins } from "./plugins.mjs";
+import { privateChartMethods } from "./trim-charts.mjs";
 
 const common = {
   bundle: true,
@@ -69,7 +70,11 @@ async function split() {
 }
 
 /** Terser reuses the same few names in every function, which gzip makes much of. */
-const renamed = async (text) => (await minify(text)).code;
+async function renamed(text) {
+  const mangle = { properties: { regex: privateChartMethods } };
+  const { code } = await minify(text, { ecma: 2020, compress: { passes: 2 }, mangle });
+  return code;
+}
 
 /** As one named function, the embeddable script can give its own text to the Embed dialog. */
 async function program(modules) {

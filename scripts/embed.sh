@@ -6,7 +6,7 @@ echo 'const DataFile data_files[] = {'
 for file in "$@"; do
   name=${file#data/}
   echo "{\"${name%.json}\", (const char *)(const unsigned char[]){"
-  sed 's/^ *//' "$file" | od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g'
+  sed 's/^ *//; s/^\("[^"\\]*":\) /\1/' "$file" | tr -d '\n' | od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g'
   echo '0}},'
 done
 echo '{0}};'

@@ -23,7 +23,12 @@ const withoutIndentation = {
   setup(bundler) {
     bundler.onLoad({ filter: /\.ts$/ }, ({ path }) => ({
       contents: readFileSync(path, "utf8").replace(/\bcss`[^`]*`/g, (rules) =>
-        rules.replace(/\/\*.*?\*\//gs, "").replace(/\n\s*/g, " "),
+        rules
+          .replace(/\/\*.*?\*\//gs, "")
+          .replace(/\n\s*/g, " ")
+          .replace(/ \{ /g, "{")
+          .replace(/;? \} /g, "}")
+          .replaceAll("; ", ";"),
       ),
       loader: "ts",
     }));

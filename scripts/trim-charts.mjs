@@ -13,15 +13,21 @@ const UNUSED_METHODS = {
   Chart: `resize _resize _deactivateHidden _deactivateDatasetElements _replayActive
     _checkEventBindings getElementsAtEventForMode _updateVisibility bindUserEvents
     bindResponsiveEvents unbindEvents updateHoverStyle setActiveElements _updateHoverStyles
-    _activeFilter _eventHandler _handleEvent _getActiveElements`,
+    _updateHiddenIndices _getUniformDataChanges toBase64Image _activeFilter _eventHandler _handleEvent _getActiveElements`,
   DatasetController: `parsePrimitiveData parseArrayData getLabelAndValue _setStyle _clearHoverStyle
     _removeDatasetHoverStyle _setDatasetHoverStyle _sync _onDataPush _onDataPop _onDataShift
     _onDataSplice _onDataUnshift`,
   BarController: "parsePrimitiveData parseArrayData getLabelAndValue",
+  Scale: "drawBackground getValueForPixel",
   LineElement: "updateControlPoints interpolate",
   PointElement: "inRange inXRange inYRange getCenterPoint getRange",
   BarElement: "inRange inXRange inYRange getCenterPoint _getAreaCenter getRange",
 };
+
+/** No chart is animated, changes its data, or has round corners, curves or decorated text. */
+const UNUSED_IN_MAIN = "_animationsNeedContext computeFlexCategoryTraits";
+const UNUSED_IN_HELPERS = `getHoverColor applyAnimationsDefaults listenArrayEvents unlistenArrayEvents
+  addRoundedRectPath _steppedLineTo _bezierCurveTo decorateText drawBackdrop`;
 
 /** Keeps the first group of the pattern, which opens a body, and the second, which closes it. */
 function emptied(source, pattern) {
@@ -44,13 +50,18 @@ function withoutUnusedMethods(source) {
 const withoutUnusedScales = (source) =>
   source.replace(/TimeScale\.defaults|Ticks\.formatters\.numeric/g, "/* @__PURE__ */ (() => $&)()");
 
-function trimMain(source) {
-  const trimmed = withoutUnusedScales(withoutUnusedMethods(source));
-  return emptied(trimmed, functionBody("_animationsNeedContext"));
-}
+const withoutFunctions = (source, names) =>
+  names.split(/\s+/).map(functionBody).reduce(emptied, source);
 
-/** Colours are parsed only to darken what is under the pointer. */
-const trimHelpers = (source) => emptied(source, functionBody("getHoverColor"));
+const trimMain = (source) =>
+  withoutFunctions(withoutUnusedScales(withoutUnusedMethods(source)), UNUSED_IN_MAIN);
+const trimHelpers = (source) => withoutFunctions(source, UNUSED_IN_HELPERS);
+
+/** Methods that only Chart.js itself calls, and so may have shorter names. The WebAssembly has an
+ * export called _initialize too, which must keep that name. */
+const mainSource = readFileSync("node_modules/chart.js/dist/chart.js", "utf8");
+const privateNames = mainSource.match(/(?<=^ {1,4})(?!_initialize)_\w+(?=\(.*\) \{$)/gm);
+export const privateChartMethods = new RegExp(`^(${privateNames.join("|")})$`);
 
 export const trimCharts = {
   name: "trim-charts",

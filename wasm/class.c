@@ -1,5 +1,5 @@
 /* The class view's calls: many results files, added one at a time. */
-#include "wasm/bridge.h"
+#include "wasm/report.h"
 
 #include "core/analysis/class.h"
 #include "core/explain/reading.h"
@@ -62,4 +62,10 @@ EXPORT(class_report) {
 EXPORT(class_csv) {
   const Class *class = sorted_class(request, error);
   return class ? string_reply(class_csv(class)) : NULL;
+}
+
+/* One machine's curves, to be laid over the others'. */
+EXPORT(results_curves) {
+  const Comparison *comparison = handle_object(request, &comparison_kind, error);
+  return comparison ? report_curves(comparison, json_text(request->json, "label", "")) : NULL;
 }

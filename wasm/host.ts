@@ -1,5 +1,6 @@
 // Owns the WebAssembly instance and answers the client's messages, in a worker or in the page.
 import { type Linkable, linkLibrary } from "./library.ts";
+import { leadingNumber } from "./strtod.ts";
 
 export interface Call {
   id: number;
@@ -52,8 +53,20 @@ async function instantiate(packedWasm: string): Promise<Exports> {
       throw new Error("out of memory");
     },
   };
+  const decoder = new TextDecoder();
+  const env = {
+    emscripten_notify_memory_growth() {},
+    read_number(text: number, longest: number, result: number) {
+      const { buffer } = core.memory;
+      const { value, length } = leadingNumber(
+        decoder.decode(new Uint8Array(buffer, text, longest)),
+      );
+      new DataView(buffer).setFloat64(result, value, true);
+      return length;
+    },
+  };
   const { instance } = await WebAssembly.instantiate(await unpack(packedWasm).arrayBuffer(), {
-    env: { emscripten_notify_memory_growth() {} },
+    env,
     wasi_snapshot_preview1: system,
   });
   const core = instance.exports as Exports;

@@ -1,11 +1,11 @@
 /* The machine view's calls: one results file against the model. */
-#include "wasm/bridge.h"
+#include "wasm/report.h"
 
 #include "core/report/report.h"
 #include "core/util/data.h"
 
 static void release_comparison(void *comparison) { comparison_close(comparison); }
-static const HandleKind comparison_kind = {release_comparison};
+const HandleKind comparison_kind = {release_comparison};
 
 EXPORT(results_open) {
   const char *name = json_text(request->json, "name", "");
@@ -38,11 +38,6 @@ EXPORT(results_point) {
   comparison_points(comparison, &count);
   if (!json_int(request->json, "point", 0, (int)count - 1, &point, error)) return NULL;
   return count ? report_point(comparison, (size_t)point) : cJSON_CreateNull();
-}
-
-EXPORT(results_curves) {
-  const Comparison *comparison = handle_object(request, &comparison_kind, error);
-  return comparison ? report_curves(comparison, json_text(request->json, "label", "")) : NULL;
 }
 
 EXPORT(results_samples) {

@@ -2,7 +2,6 @@
 #include "wasm/scene.h"
 
 #include "core/describe/describe.h"
-#include "core/formats/trace_events.h"
 #include "core/scene/curve.h"
 #include "core/sim/recording.h"
 #include "core/util/data.h"
@@ -161,29 +160,6 @@ EXPORT(scene_timelines) {
     cJSON_AddItemToArray(timelines, describe_timeline(timeline, window));
   }
   return timelines;
-}
-
-static bool fits_in_a_page(const Timeline *timeline) {
-  enum { MAX_PAGE_TRACE_EVENTS = 200000 };
-  size_t spans = 0;
-  for (int core = 0; core < timeline->core_count; core++) spans += timeline->cores[core].count;
-  return timeline->resolution == TIMELINE_EXACT && spans <= MAX_PAGE_TRACE_EVENTS;
-}
-
-/* The trace-event file's text. */
-EXPORT(scene_trace) {
-  Position position;
-  Scene *scene = finished_scene(request, &position, error);
-  if (!scene) return NULL;
-  const Timeline *timeline = &scene_selected_run(scene)->timeline;
-  if (!fits_in_a_page(timeline)) {
-    error_set(error,
-              "this timeline is too long to export from the page: use switchlab run --trace");
-    return NULL;
-  }
-  TraceEvents events = {0};
-  trace_events_add(&events, timeline, true);
-  return string_reply(text_take(&events.text));
 }
 
 /* As scene_open, with a "plan" or the number of one of the scene's own "chart"s. */
