@@ -132,7 +132,7 @@ const Amount amounts[AMOUNTS] = {
                            .steps = 8,
                            .set = set_pair_share,
                            .shown_by = refills_l2,
-                           .assumed_on_x86 = 0.5},
+                           .assumed_on_x86 = 1},
     [AMOUNT_L1_PREFETCH_PAGES] = {.title = "Pages that L1's prefetcher follows",
                                   .whole = true,
                                   .largest = most_prefetch_pages,

@@ -107,13 +107,12 @@ static void start_pairs(FittedHierarchy *caches, const Machine *known) {
     caches->levels[i].pair_permille = i == caches->count - 1 ? PERMILLE : known->pair_permille;
 }
 
-/* No file reports its TLBs. */
+/* No file reports its TLBs. The second level is taken to have 8 ways, as many do. */
 static void start_tlbs(MemoryModel *model, const Machine *textbook) {
+  enum { WAYS = 8 };
   model->tlbs = usual_tlbs;
-  for (int i = 0; i < model->tlbs.count; i++) {
-    CacheShape assumed = textbook->tlbs[i];
-    start_level(model, &model->tlbs.levels[i], shape_entries(assumed), assumed.ways);
-  }
+  for (int i = 0; i < model->tlbs.count; i++)
+    start_level(model, &model->tlbs.levels[i], shape_entries(textbook->tlbs[i]), WAYS);
 }
 
 static double time_in_series_ns(const AccessCost *cost, const SoloSeries *series) {
