@@ -81,7 +81,8 @@ static void set_short_timing(Rig *rig, double ns) { rig->short_timing = llround(
 /* Page walks. With the TLB flushed, every access walks, and more pages bring more of the tables. */
 
 static bool walks_every_page(Setup row, __attribute__((unused)) const Machine *machine) {
-  return row.experiment == EXPERIMENT_TLB_SOLO && row.flush;
+  enum { MOST_PAGES = 4096 }; /* More are slow to simulate, and depend on the last cache too. */
+  return row.experiment == EXPERIMENT_TLB_SOLO && row.flush && row.pages <= MOST_PAGES;
 }
 
 static double most_host_lines(__attribute__((unused)) const Rig *rig) { return 2; }

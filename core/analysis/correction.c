@@ -29,7 +29,8 @@ bool correction_step(Correction *correction, MemoryFit *fit, Rig *rig, int64_t *
     return false;
   }
   Setup setup = series->passes[correction->row].setup;
-  if (experiment_is_quick(rig, setup) && correction->accesses < MOST_ACCESSES) {
+  bool is_chase = setup.pattern == PARAM_CHASE;
+  if (is_chase && experiment_is_quick(rig, setup) && correction->accesses < MOST_ACCESSES) {
     correct_row(series, correction->row, rig, budget);
     correction->accesses += experiment_accesses(rig, setup);
   }

@@ -56,9 +56,7 @@ static bool fit_memory(Fit *fit, int64_t *budget) {
 static bool fit_pair_prefetch(Fit *fit, int64_t *budget) {
   AmountFit *share = &fit->amounts[AMOUNT_PAIR_SHARE];
   if (!amount_fit_step(share, &fit->calibration, &fit->rig, budget)) return false;
-  if (share->value == amount_assumed(AMOUNT_PAIR_SHARE, &fit->calibration, &fit->rig)) return true;
-  memory_fit_free(&fit->memory);
-  memory_fit_init(&fit->memory, &fit->calibration, &fit->rig);
+  memory_fit_restart(&fit->memory, &fit->rig.machine);
   return true;
 }
 

@@ -5,17 +5,16 @@ enum { CURVE_ACCESSES_PER_WORK = 2 }; /* They are quicker than those that a budg
 
 /* A way of a cache may be larger than a page. Part of a line's set number then comes from its page
  * frame, which the kernel chose, and some sets get more lines than others. */
-static void list_curves(MemoryFit *fit, FittedLevel *level) {
+static void list_curves(MemoryFit *fit, FittedLevel *level, bool paired) {
   bool scattered = !level->is_tlb && level->reported.sets > (uint32_t)model_page_lines(&fit->model);
   for (int i = 0; i < level->policy_count; i++) {
     PolicyCurves *curves = &level->policies[i];
     CurveKind kind = {.ways = level->reported.ways,
                       .policy = curves->policy,
-                      .scattered = scattered || curves->hashed};
-    APPEND(fit->curves, fit->curve_count, (PendingCurve){kind, &curves->plain});
-    if (level->pair_permille == 0) continue;
-    kind.pair_permille = level->pair_permille;
-    APPEND(fit->curves, fit->curve_count, (PendingCurve){kind, &curves->paired});
+                      .scattered = scattered || curves->hashed,
+                      .pair_permille = paired ? level->pair_permille : 0};
+    MissCurve *curve = paired ? &curves->paired : &curves->plain;
+    APPEND(fit->curves, fit->curve_count, (PendingCurve){kind, curve});
   }
 }
 
@@ -29,7 +28,7 @@ static bool has_rows(const MemoryModel *model) {
 static void list_levels(MemoryFit *fit, FittedHierarchy *hierarchy) {
   for (int index = hierarchy->count - 1; index >= 0; index--) {
     APPEND(fit->levels, fit->level_count, (LevelPlace){hierarchy, index});
-    if (has_rows(&fit->model)) list_curves(fit, &hierarchy->levels[index]);
+    if (has_rows(&fit->model)) list_curves(fit, &hierarchy->levels[index], false);
   }
 }
 
@@ -39,6 +38,25 @@ void memory_fit_init(MemoryFit *fit, const Results *results, const Rig *rig) {
   /* TLBs go first: nothing reports their sizes, so they start furthest from the truth. */
   list_levels(fit, &fit->model.tlbs);
   list_levels(fit, &fit->model.caches);
+  memory_fit_restart(fit, &rig->machine);
+}
+
+/* The prefetcher sits at L2. It follows every miss in the last cache, and a share of the others. */
+static int pair_permille_at(const FittedHierarchy *caches, int level, const Machine *machine) {
+  if (!machine->pair_prefetch) return 0;
+  return level == caches->count - 1 ? PERMILLE : machine->pair_permille;
+}
+
+void memory_fit_restart(MemoryFit *fit, const Machine *machine) {
+  FittedHierarchy *caches = &fit->model.caches;
+  for (int i = L2; i < caches->count; i++) {
+    int permille = pair_permille_at(caches, i, machine);
+    if (permille == caches->levels[i].pair_permille) continue;
+    caches->levels[i].pair_permille = permille;
+    if (permille > 0 && has_rows(&fit->model)) list_curves(fit, &caches->levels[i], true);
+    fit->turns = 0;
+    fit->settled_levels = 0;
+  }
 }
 
 void memory_fit_free(MemoryFit *fit) {

@@ -29,6 +29,9 @@ typedef struct {
 void memory_fit_init(MemoryFit *fit, const Results *results, const Rig *rig);
 void memory_fit_free(MemoryFit *fit);
 
+/* If the machine prefetches pairs otherwise than the fit took it to, the search begins again. */
+void memory_fit_restart(MemoryFit *fit, const Machine *machine);
+
 /* Does one short step, and takes its work from the budget. Returns true when the fit is done. */
 bool memory_fit_step(MemoryFit *fit, int64_t *budget);
 

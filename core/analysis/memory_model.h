@@ -96,7 +96,7 @@ static inline int model_page_lines(const MemoryModel *model) {
 
 /* Setting it up from a results file (memory_start.c). What the file does not say is taken from the
  * textbook machine. The rig gives the time to read the clock, which every timed pass includes, and
- * what is known so far of the prefetchers. */
+ * the share of a walk that a stream waits for. */
 void memory_model_init(MemoryModel *model, const Results *results, const Rig *rig);
 void memory_model_free(MemoryModel *model);
 

@@ -100,13 +100,6 @@ static void start_caches(MemoryModel *model, const cJSON *machine, const Machine
   }
 }
 
-/* The prefetcher sits at L2. It follows every miss in the last cache, and a share of the others. */
-static void start_pairs(FittedHierarchy *caches, const Machine *known) {
-  if (!known->pair_prefetch) return;
-  for (int i = L2; i < caches->count; i++)
-    caches->levels[i].pair_permille = i == caches->count - 1 ? PERMILLE : known->pair_permille;
-}
-
 /* No file reports its TLBs. The second level is taken to have 8 ways, as many do. */
 static void start_tlbs(MemoryModel *model, const Machine *textbook) {
   enum { WAYS = 8 };
@@ -182,7 +175,6 @@ void memory_model_init(MemoryModel *model, const Results *results, const Rig *ri
                          .page_bytes = results->page_bytes,
                          .stream_walk = (double)rig->machine.stream_walk_permille / PERMILLE};
   start_caches(model, results->machine, textbook);
-  start_pairs(&model->caches, &rig->machine);
   start_tlbs(model, textbook);
   start_series(model, PARAM_CHASE, PARAM_READ, textbook, results->count);
   start_series(model, PARAM_CHASE, PARAM_WRITE, textbook, results->count);

@@ -14,7 +14,7 @@ Traffic *traffic_new(CacheShape shape, Time turnover, uint64_t seed, Arena *aren
  * depends only on the set and on when the stretch began. So the count never falls as the stretch
  * grows, and a picture that asks early shows nothing that the run will later deny. */
 uint32_t traffic_arrivals(const Traffic *traffic, CacheShape shape, uint32_t set, Time now) {
-  enum { TURNOVERS_TO_LOSE_ALL = 16 };
+  enum { TURNOVERS_TO_LOSE_ALL = 8 };
   Time since = traffic->caught_up[set];
   if (now <= since) return 0;
   double mean = (double)(now - since) / (double)traffic->mean_gap;

@@ -56,7 +56,7 @@ static inline double random_exponential(uint64_t *state) {
 /* e^-x for x >= 0. Maths libraries round exp differently, so this takes the first terms of its
  * series at a small fraction of x, and squares the result back up. */
 static inline double decay_factor(double x) {
-  enum { SQUARINGS = 10 };
+  enum { SQUARINGS = 8 };
   double small = x / (1 << SQUARINGS);
   double factor = 1 / (1 + small + small * small / 2);
   for (int i = 0; i < SQUARINGS; i++) factor *= factor;
@@ -67,6 +67,7 @@ static inline double decay_factor(double x) {
  * 1, 2 and so on, until their sum passes a uniform draw. */
 static inline uint32_t random_poisson(uint64_t *state, double mean, uint32_t most) {
   double draw = (double)(random_next(state) >> 11) * 0x1p-53;
+  if (draw < 1 - mean) return 0; /* The chance of none is at least that. */
   double chance = decay_factor(mean);
   double sum = chance;
   uint32_t count = 0;
