@@ -9,24 +9,28 @@ enum { MOST_ROWS = 12 };
 #define ALIKE 1e-3        /* The rows cannot tell two amounts apart. */
 #define CLEARLY_WORSE 0.5 /* The search has passed the best amount. */
 
-/* NAN if it needs a solo row that was not measured. */
-static double measured_ns(const Amount *amount, const Results *calibration,
-                          const Measurement *row) {
-  if (!amount->less_solo) return row->ns.median;
-  return row->ns.median - results_median_ns(calibration, setup_alone(row->setup));
+/* A baseline may make fewer accesses than its row, so times are compared per access. NAN if the
+ * baseline was not measured. */
+static double measured_ns(const Amount *amount, const Results *calibration, Setup setup) {
+  double ns = results_median_ns(calibration, setup) / results_accesses(calibration, setup);
+  if (!amount->baseline) return ns;
+  Setup baseline = amount->baseline(setup);
+  return ns - results_median_ns(calibration, baseline) / results_accesses(calibration, baseline);
 }
 
-static double simulated_ns(const Amount *amount, const Rig *rig, Setup setup, int64_t *budget) {
-  double ns = experiment_ns(rig, setup, budget);
-  if (!amount->less_solo) return ns;
-  return ns - experiment_ns(rig, setup_alone(setup), budget);
+static double simulated_ns(const Amount *amount, const Results *calibration, const Rig *rig,
+                           Setup setup, int64_t *budget) {
+  double ns = experiment_ns(rig, setup, budget) / results_accesses(calibration, setup);
+  if (!amount->baseline) return ns;
+  Setup baseline = amount->baseline(setup);
+  return ns - experiment_ns(rig, baseline, budget) / results_accesses(calibration, baseline);
 }
 
 static bool is_usable(const Amount *amount, const Results *calibration, const Rig *rig,
                       const Measurement *row) {
   if (!amount->shown_by(row->setup, &rig->machine) || !experiment_is_quick(rig, row->setup))
     return false;
-  return row->ns.median != 0 && !isnan(measured_ns(amount, calibration, row));
+  return row->ns.median != 0 && !isnan(measured_ns(amount, calibration, row->setup));
 }
 
 /* Over the rows that show the figure, or an even spread of them. NAN if there are none. */
@@ -43,9 +47,9 @@ static double error_over_rows(const Amount *amount, const Results *calibration, 
   size_t taken = MIN(count, (size_t)MOST_ROWS);
   for (size_t i = 0; i < taken; i++) {
     const Measurement *row = rows[i * count / taken];
-    double difference_ns =
-        simulated_ns(amount, rig, row->setup, budget) - measured_ns(amount, calibration, row);
-    error += fabs(difference_ns) / row->ns.median;
+    double difference_ns = simulated_ns(amount, calibration, rig, row->setup, budget) -
+                           measured_ns(amount, calibration, row->setup);
+    error += fabs(difference_ns) * results_accesses(calibration, row->setup) / row->ns.median;
   }
   free(rows);
   return error;

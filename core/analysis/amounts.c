@@ -14,13 +14,14 @@ static double first_tlb_entries(const Machine *machine) {
 
 static double all_of_it(__attribute__((unused)) const Rig *rig) { return 1; }
 
-/* Prefetching. In a rotate row, each buffer fits in a level that all of them together overflow. So
- * a pass starts with none of its lines there, and would keep every partner that was fetched. */
+/* Prefetching. In a rotate row, each buffer fits in a level that all of them together fill twice.
+ * So a pass starts with none of its lines there, and would keep every partner that was fetched. */
 
 static bool refills(Setup row, const Machine *machine, int level) {
   if (row.experiment != EXPERIMENT_ROTATE || level + 1 >= machine->levels) return false;
   double total_bytes = (double)ROTATED_BUFFERS * row.bytes;
-  return row.bytes <= cache_bytes(machine, level) && total_bytes > cache_bytes(machine, level) &&
+  return row.bytes <= cache_bytes(machine, level) &&
+         total_bytes >= 2 * cache_bytes(machine, level) &&
          total_bytes <= cache_bytes(machine, level + 1);
 }
 
@@ -85,6 +86,12 @@ static bool walks_every_page(Setup row, __attribute__((unused)) const Machine *m
   return row.experiment == EXPERIMENT_TLB_SOLO && row.flush && row.pages <= MOST_PAGES;
 }
 
+/* So few that their tables stay in L1. */
+static Setup with_few_pages(Setup row) {
+  row.pages = 64;
+  return row;
+}
+
 static double most_host_lines(__attribute__((unused)) const Rig *rig) { return 2; }
 
 static void set_host_lines(Rig *rig, double lines) {
@@ -147,7 +154,7 @@ const Amount amounts[AMOUNTS] = {
                              .steps = 32,
                              .set = set_kernel_pages,
                              .shown_by = crowds_first_tlb,
-                             .less_solo = true,
+                             .baseline = setup_alone,
                              .assumed_on_x86 = 32,
                              .assumed_elsewhere = 32},
     [AMOUNT_TASK_BYTES] = {.title = "Kernel data touched for a task",
@@ -157,7 +164,7 @@ const Amount amounts[AMOUNTS] = {
                            .steps = 32,
                            .set = set_task_bytes,
                            .shown_by = crowds_l1,
-                           .less_solo = true,
+                           .baseline = setup_alone,
                            .assumed_on_x86 = 8 * KIB,
                            .assumed_elsewhere = 8 * KIB},
     [AMOUNT_SHORT_TIMING] = {.title = "Timing a short pass after a switch",
@@ -170,13 +177,14 @@ const Amount amounts[AMOUNTS] = {
                                  .largest = most_host_lines,
                                  .steps = 8,
                                  .set = set_host_lines,
-                                 .shown_by = walks_every_page},
+                                 .shown_by = walks_every_page,
+                                 .baseline = with_few_pages},
     [AMOUNT_STREAM_WALK] = {.title = "Share of a page walk that a stream waits for",
                             .largest = all_of_it,
                             .steps = 20,
                             .set = set_stream_walk,
                             .shown_by = is_flushed_stream,
-                            .less_solo = true,
+                            .baseline = setup_alone,
                             .assumed_on_x86 = 0.1,
                             .assumed_elsewhere = 0.1},
     [AMOUNT_L1_SLEEP_LOSS] = {.title = "L1 taken by others during a sleep",

@@ -30,9 +30,9 @@ typedef struct {
   /* Whether a row depends on it, and on nothing that is still to be fitted. */
   bool (*shown_by)(Setup row, const Machine *machine);
 
-  /* Whether a row is taken less the same pass alone, so that a fault in the fit of the caches is
-   * not blamed on this figure. */
-  bool less_solo;
+  /* A row that is like this one but for the figure, or NULL. The two are compared by their
+   * difference, so that a fault elsewhere in the fit is not blamed on this figure. */
+  Setup (*baseline)(Setup row);
 
   /* For a file with no such rows. */
   double assumed_on_x86, assumed_elsewhere;

@@ -49,10 +49,11 @@ static Op pass_op(const Builder *builder) {
 static void add_pass(Builder *builder) { program_add(&builder->program, pass_op(builder)); }
 
 /* The probe starts by writing its buffer, which is quick, and leaves the caches warm. That matters
- * where there is outside traffic: a chase that started cold might be too slow ever to warm them. */
+ * where there is outside traffic: a chase that started cold might be too slow ever to warm them.
+ * Elsewhere the lap is better spent on the pass itself, since a cache takes some to settle. */
 static void add_fill(Builder *builder) {
   Op op = pass_op(builder);
-  if (op.kind == OP_SWEEP) {
+  if (op.kind == OP_SWEEP && builder->rig->machine.turnover > 0) {
     op.pattern = PATTERN_SEQUENTIAL;
     op.write = true;
   }

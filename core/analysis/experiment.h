@@ -38,7 +38,7 @@ typedef struct {
 } Shortcuts;
 Shortcuts experiment_shortcuts(const Rig *rig, Setup setup);
 
-enum { WARM_UP_LAPS = 2 }; /* The first of them fills a buffer, as the probe does. */
+enum { WARM_UP_LAPS = 2 };
 int experiment_timed_laps(const Rig *rig, Setup setup);
 double experiment_accesses(const Rig *rig, Setup setup); /* That a run of it simulates. */
 

@@ -51,11 +51,10 @@ static bool fit_memory(Fit *fit, int64_t *budget) {
   return true;
 }
 
-/* The rotate rows can be read only once the caches are known, but what is prefetched also bears on
- * how large the caches seem. So if they overturn what was assumed, the caches are fitted again. */
-static bool fit_pair_prefetch(Fit *fit, int64_t *budget) {
-  AmountFit *share = &fit->amounts[AMOUNT_PAIR_SHARE];
-  if (!amount_fit_step(share, &fit->calibration, &fit->rig, budget)) return false;
+/* What is prefetched, and what a walk reads, can be found only once the caches are known. But both
+ * bear on how large they seem. So they are fitted again, if the rows have overturned what was
+ * assumed. */
+static bool restart_memory(Fit *fit, __attribute__((unused)) int64_t *budget) {
   memory_fit_restart(&fit->memory, &fit->rig.machine);
   return true;
 }
@@ -76,14 +75,15 @@ static const struct {
   AmountKind amount;
 } stages[] = {
     {.step = fit_memory},
-    {.step = fit_pair_prefetch},
+    {.amount = AMOUNT_STREAM_WALK},
+    {.amount = AMOUNT_PAIR_SHARE},
+    {.amount = AMOUNT_HOST_TABLE_LINES},
+    {.step = restart_memory},
     {.step = fit_memory},
     {.amount = AMOUNT_L1_PREFETCH_PAGES},
-    {.amount = AMOUNT_KERNEL_PAGES},
     {.amount = AMOUNT_TASK_BYTES},
+    {.amount = AMOUNT_KERNEL_PAGES},
     {.amount = AMOUNT_SHORT_TIMING},
-    {.amount = AMOUNT_HOST_TABLE_LINES},
-    {.amount = AMOUNT_STREAM_WALK},
     {.step = correct_memory},
     {.amount = AMOUNT_L1_SLEEP_LOSS},
     {.amount = AMOUNT_L2_SLEEP_LOSS},

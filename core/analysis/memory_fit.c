@@ -34,7 +34,7 @@ static void list_levels(MemoryFit *fit, FittedHierarchy *hierarchy) {
 
 void memory_fit_init(MemoryFit *fit, const Results *results, const Rig *rig) {
   *fit = (MemoryFit){0};
-  memory_model_init(&fit->model, results, rig);
+  memory_model_init(&fit->model, results, in_ns(rig->clock_time));
   /* TLBs go first: nothing reports their sizes, so they start furthest from the truth. */
   list_levels(fit, &fit->model.tlbs);
   list_levels(fit, &fit->model.caches);
@@ -48,15 +48,23 @@ static int pair_permille_at(const FittedHierarchy *caches, int level, const Mach
 }
 
 void memory_fit_restart(MemoryFit *fit, const Machine *machine) {
-  FittedHierarchy *caches = &fit->model.caches;
-  for (int i = L2; i < caches->count; i++) {
-    int permille = pair_permille_at(caches, i, machine);
-    if (permille == caches->levels[i].pair_permille) continue;
-    caches->levels[i].pair_permille = permille;
-    if (permille > 0 && has_rows(&fit->model)) list_curves(fit, &caches->levels[i], true);
-    fit->turns = 0;
-    fit->settled_levels = 0;
+  MemoryModel *model = &fit->model;
+  double stream_walk = (double)machine->stream_walk_permille / PERMILLE;
+  double host_table_lines = (double)machine->host_table_permille / PERMILLE;
+  bool changed = model->stream_walk != stream_walk || model->host_table_lines != host_table_lines;
+  model->host_table_lines = host_table_lines;
+  model->stream_walk = stream_walk;
+  for (int i = L2; i < model->caches.count; i++) {
+    FittedLevel *cache = &model->caches.levels[i];
+    int permille = pair_permille_at(&model->caches, i, machine);
+    if (permille == cache->pair_permille) continue;
+    changed = true;
+    cache->pair_permille = permille;
+    if (permille > 0 && has_rows(model)) list_curves(fit, cache, true);
   }
+  if (!changed) return;
+  fit->turns = 0;
+  fit->settled_levels = 0;
 }
 
 void memory_fit_free(MemoryFit *fit) {

@@ -29,7 +29,7 @@ typedef struct {
 void memory_fit_init(MemoryFit *fit, const Results *results, const Rig *rig);
 void memory_fit_free(MemoryFit *fit);
 
-/* If the machine prefetches pairs otherwise than the fit took it to, the search begins again. */
+/* If the machine prefetches or walks otherwise than the fit took it to, the search begins again. */
 void memory_fit_restart(MemoryFit *fit, const Machine *machine);
 
 /* Does one short step, and takes its work from the budget. Returns true when the fit is done. */

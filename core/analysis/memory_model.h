@@ -84,8 +84,9 @@ typedef struct {
   FittedHierarchy caches;
   FittedHierarchy tlbs;
   SoloSeries series[SOLO_SERIES];
-  double stream_walk; /* The share of a TLB miss that a sequential access still waits for. */
-  double turnover_ns; /* Of the last cache, by outside traffic. Zero for none. */
+  double stream_walk;      /* The share of a TLB miss that a sequential access still waits for. */
+  double host_table_lines; /* That a walk reads. */
+  double turnover_ns;      /* Of the last cache, by outside traffic. Zero for none. */
 } MemoryModel;
 
 static inline double shape_entries(CacheShape shape) { return (double)shape.sets * shape.ways; }
@@ -95,9 +96,8 @@ static inline int model_page_lines(const MemoryModel *model) {
 }
 
 /* Setting it up from a results file (memory_start.c). What the file does not say is taken from the
- * textbook machine. The rig gives the time to read the clock, which every timed pass includes, and
- * the share of a walk that a stream waits for. */
-void memory_model_init(MemoryModel *model, const Results *results, const Rig *rig);
+ * textbook machine. Every timed pass includes one reading of the clock. */
+void memory_model_init(MemoryModel *model, const Results *results, double clock_ns);
 void memory_model_free(MemoryModel *model);
 
 SeriesKind series_kind(SetupPattern pattern, SetupAccess access);

@@ -168,12 +168,10 @@ static bool has_no_switch(Experiment experiment) {
          experiment == EXPERIMENT_DECAY;
 }
 
-void memory_model_init(MemoryModel *model, const Results *results, const Rig *rig) {
+void memory_model_init(MemoryModel *model, const Results *results, double clock_ns) {
   Machine defaults = machine_textbook();
   const Machine *textbook = &defaults;
-  *model = (MemoryModel){.line_bytes = results->line_bytes,
-                         .page_bytes = results->page_bytes,
-                         .stream_walk = (double)rig->machine.stream_walk_permille / PERMILLE};
+  *model = (MemoryModel){.line_bytes = results->line_bytes, .page_bytes = results->page_bytes};
   start_caches(model, results->machine, textbook);
   start_tlbs(model, textbook);
   start_series(model, PARAM_CHASE, PARAM_READ, textbook, results->count);
@@ -182,7 +180,7 @@ void memory_model_init(MemoryModel *model, const Results *results, const Rig *ri
   start_series(model, PARAM_SEQUENTIAL, PARAM_WRITE, textbook, results->count);
   for (size_t i = 0; i < results->count; i++) {
     const Measurement *row = &results->measurements[i];
-    if (has_no_switch(row->setup.experiment)) add_row(model, results, row, in_ns(rig->clock_time));
+    if (has_no_switch(row->setup.experiment)) add_row(model, results, row, clock_ns);
   }
 }
 

@@ -44,12 +44,13 @@ typedef struct {
 
 /* Fetching a line's partner changes what a chase through every line misses. A sequential pass would
  * have fetched it anyway, and a pass over one line per page never uses it. */
-static Contest contest_for(const FittedLevel *cache, const SoloPass *pass, double most_rate) {
+static Contest contest_for(const FittedLevel *cache, const SoloPass *pass, double lines,
+                           double most_rate) {
   const PolicyCurves *curves = curves_in_use(cache);
   bool paired = cache->pair_permille > 0 && chases_every_line(pass);
   return (Contest){.curve = paired ? &curves->paired : &curves->plain,
                    .paired = paired,
-                   .own_ratio = pass->accesses / shape_entries(cache->shape),
+                   .own_ratio = lines / shape_entries(cache->shape),
                    .most_rate = most_rate};
 }
 
@@ -96,12 +97,21 @@ static Pace pace_of(const MemoryModel *model, const SoloSeries *series, const So
                 .gap = pass->setup.gap_ns / model->turnover_ns};
 }
 
+/* With one line per page, each walk's lines of a host's page table are used no more often than the
+ * data are, and fare alike. In other passes the tables are small beside the data. */
+static double reads_per_access(const MemoryModel *model, const SoloPass *pass,
+                               const Observation *observation) {
+  if (pass->setup.pages == 0) return 1;
+  return 1 + observation->counts[TLB2_MISS_COST] * model->host_table_lines;
+}
+
 void count_cache_misses(const MemoryModel *model, const SoloSeries *series, const SoloPass *pass,
                         Observation *observation) {
+  double reads = reads_per_access(model, pass, observation);
   double rate = 1;
   for (int i = 0; i < model->caches.count; i++) {
     const FittedLevel *cache = &model->caches.levels[i];
-    Contest contest = contest_for(cache, pass, rate);
+    Contest contest = contest_for(cache, pass, pass->accesses * reads, rate);
     bool has_traffic = i == model->caches.count - 1 && model->turnover_ns > 0;
     if (has_traffic && rate > 0) {
       Pace pace = pace_of(model, series, pass, observation, cache->miss_cost);
@@ -109,6 +119,6 @@ void count_cache_misses(const MemoryModel *model, const SoloSeries *series, cons
     } else {
       rate = miss_rate_beside(&contest, 0);
     }
-    observation->counts[cache->miss_cost] = rate;
+    observation->counts[cache->miss_cost] = rate * reads;
   }
 }

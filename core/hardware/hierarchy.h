@@ -25,6 +25,12 @@ typedef enum {
   REQUEST_WRITE_LINE, /* Of every byte of a line. */
 } RequestKind;
 
+/* The time never goes back. It stays at zero without traffic, since the fast paths do not keep it.
+ */
+static inline void hierarchy_set_time(Hierarchy *hierarchy, Time now) {
+  if (hierarchy->traffic && now > hierarchy->now) hierarchy->now = now;
+}
+
 /* Each returns the level that served the request, which is `levels` for memory. */
 int hierarchy_access(const Hierarchy *hierarchy, uint64_t address, RequestKind kind);
 int hierarchy_prefetch(const Hierarchy *hierarchy, int level, uint64_t address);

@@ -32,7 +32,8 @@ static void make_access(Memory *memory, const Context *context, const Pass *pass
     memory_access(memory, context, page_map_page_of(&memory->page_map, line), line, write, access);
   }
 
-  memory->cores[context->core].hierarchy.now += access->tlb_time + access->cache_time;
+  Hierarchy *hierarchy = &memory->cores[context->core].hierarchy;
+  hierarchy_set_time(hierarchy, hierarchy->now + access->tlb_time + access->cache_time);
   stretch->last_virtual_line = line;
   stretch->spent.accesses++;
   stretch->spent.tlb_time += access->tlb_time;
@@ -44,7 +45,8 @@ static void make_access(Memory *memory, const Context *context, const Pass *pass
 Stretch pass_advance(Memory *memory, Context context, const Pass *pass, int64_t from, int64_t to,
                      Time time_allowed) {
   CoreMemory *core = &memory->cores[context.core];
-  core->hierarchy.now = MAX(core->hierarchy.now, context.now); /* A solo run keeps no other time. */
+  hierarchy_set_time(&core->hierarchy,
+                     context.now); /* A solo run gives none, and just counts on. */
   uint64_t walks_before = core->walks;
   Stretch stretch = {0};
   Spent *spent = &stretch.spent;

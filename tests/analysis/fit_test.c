@@ -18,7 +18,7 @@ static const Subject server = {
     " 'l3': {'size': '6M', 'ways': 12, 'read': 30}, 'memory': {'read': 120, 'stream_read': 9},"
     " 'tlb': {'entries': 96}, 'tlb2': {'entries': 2048, 'ways': 8, 'hit': 3}, 'walk': 40,"
     " 'transfer': {'read': 70}, 'pair_prefetch': true, 'costs': {'idle_wake': 20000},"
-    " 'kernel_pages': 72, 'task_footprint': '12K'}",
+    " 'kernel_pages': 72, 'task_footprint': '12K', 'cached_walks': true}",
     /* A virtual machine, which claims the whole socket's L3. */
     "{'arch': 'x86-64', 'caches': [{'size_bytes': 49152, 'ways': 12}, {'size_bytes': 2097152,"
     " 'ways': 16}, {'size_bytes': 110100480, 'ways': 15, 'shared_by': 2}]}",
@@ -29,7 +29,7 @@ static const Subject laptop = {
     " 'l2': {'size': '12M', 'ways': 12, 'read': 5.5, 'shared': true}, 'l3': null,"
     " 'memory': {'read': 100, 'stream_read': 2}, 'tlb': {'entries': 160}, 'walk': 12,"
     " 'tlb2': {'entries': 3072, 'hit': 2}, 'transfer': {'read': 18}, 'costs': {'idle_wake': 3000},"
-    " 'kernel_pages': 104, 'task_footprint': '24K'}",
+    " 'kernel_pages': 104, 'task_footprint': '24K', 'cached_walks': true}",
     "{'arch': 'arm64', 'line_bytes': 128, 'page_bytes': 16384, 'caches': [{'size_bytes': 131072},"
     " {'size_bytes': 12582912, 'ways': 12, 'shared_by': 4}]}",
     64 * MIB};
@@ -39,9 +39,23 @@ static const Subject board = {
     " 'l2': {'size': '256K', 'read': 14, 'policy': 'random'}, 'l3': {'size': '2M', 'read': 45},"
     " 'memory': {'read': 190, 'stream_read': 20}, 'tlb': {'entries': 32}, 'walk': 70,"
     " 'tlb2': {'entries': 512, 'ways': 4, 'hit': 4}, 'transfer': {'read': 110},"
-    " 'costs': {'idle_wake': 60000}, 'kernel_pages': 12, 'task_footprint': '2K'}",
+    " 'costs': {'idle_wake': 60000}, 'kernel_pages': 12, 'task_footprint': '2K',"
+    " 'cached_walks': true}",
     "{'arch': 'arm64'}", /* It reports no caches at all. */
     16 * MIB};
+
+/* Its neighbours turn its last cache over in 3 ms, and its host's page table is in small pages. */
+static const Subject guest = {
+    "{'l1': {'size': '32K', 'ways': 8, 'read': 1.2}, 'l2': {'size': '512K', 'ways': 8, 'read': 4},"
+    " 'l3': {'size': '16M', 'ways': 16, 'read': 16}, 'memory': {'read': 140, 'stream_read': 4},"
+    " 'tlb': {'entries': 64}, 'tlb2': {'entries': 2048, 'ways': 8, 'hit': 2, 'hashed': true},"
+    " 'walk': 16, 'transfer': {'read': 25}, 'idle_transfer': {'read': 40}, 'turnover': '3 ms',"
+    " 'pair_prefetch': true, 'pair_share': 0.5, 'l1_prefetch_pages': 3, 'cached_walks': true,"
+    " 'host_table_lines': 1, 'stream_walk': 0.25, 'costs': {'idle_wake': 15000},"
+    " 'kernel_pages': 40, 'task_footprint': '8K'}",
+    "{'arch': 'x86-64', 'caches': [{'size_bytes': 32768, 'ways': 8}, {'size_bytes': 524288,"
+    " 'ways': 8}, {'size_bytes': 33554432, 'ways': 16, 'shared_by': 2}]}",
+    48 * MIB};
 
 static cJSON *parse(const char *single_quoted) {
   char *text = strdup(single_quoted);
@@ -69,9 +83,13 @@ static Machine read_machine(const cJSON *json) {
 static Rig rig_of(const Subject *subject) {
   cJSON *own = parse(subject->machine), *reported = parse(subject->reported);
   bool is_arm = strcmp(json_text(reported, "arch", ""), "arm64") == 0;
-  Rig rig = {read_machine(own),
-             kernel_config_default(is_arm ? &arch_arm64 : &arch_x86_64, default_sched_class, 1), 2,
-             20 * NS};
+  Rig rig = {
+      .machine = read_machine(own),
+      .kernel = kernel_config_default(is_arm ? &arch_arm64 : &arch_x86_64, default_sched_class, 1),
+      .cpus = 2,
+      .clock_time = 20 * NS,
+      .short_timing = 20 * NS,
+  };
   rig.kernel.slice = 1000000 * MS;
   cJSON_Delete(own);
   cJSON_Delete(reported);
@@ -86,7 +104,7 @@ static void measure(cJSON *rows, const Rig *rig, Setup setup) {
       {"pattern", .text = pattern_words[setup.pattern]},
       {"access", .text = access_words[setup.access]},
       {"peer", .text = setup.peer ? "process" : "thread"}, {"channel", .text = "pipe"},
-      {"placement", .text = setup.placement ? "cross" : "same"},
+      {"placement", .text = setup.placement ? "cross" : "same"}, {"gap_ns", setup.gap_ns},
       {"flush", .text = setup.flush ? "yes" : "no"});
   double ns = experiment_ns(rig, setup, &(int64_t){0});
   cJSON_AddItemToObject(row, "samples_ns", cJSON_CreateDoubleArray(&ns, 1));
@@ -114,6 +132,13 @@ static Comparison *probe_and_fit(const Subject *subject, const Rig *rig) {
     measure(rows, rig, (Setup){EXPERIMENT_FOOTPRINT, .bytes = bytes});
   for (int pages = 8; pages <= 256; pages = next_size(pages))
     measure(rows, rig, (Setup){EXPERIMENT_FOOTPRINT, .pages = pages});
+  measure(rows, rig, (Setup){EXPERIMENT_IDLE_HANDOVER, .access = PARAM_WRITE});
+  for (int gap_ns = 1000000; gap_ns <= 32000000; gap_ns *= 2)
+    measure(rows, rig, (Setup){EXPERIMENT_DECAY, .bytes = 2 * MIB, .gap_ns = gap_ns});
+  for (int bytes = 8 * KIB; bytes <= 384 * KIB; bytes = next_size(bytes))
+    measure(rows, rig, (Setup){EXPERIMENT_ROTATE, .bytes = bytes});
+  for (int bytes = 16 * KIB; bytes <= 512 * KIB; bytes *= 2)
+    measure(rows, rig, (Setup){EXPERIMENT_FLUSH_SOLO, .bytes = bytes});
   for (int bytes = 16 * KIB; bytes <= 4 * MIB; bytes *= 4) {
     measure(rows, rig, (Setup){EXPERIMENT_RING, 4, bytes});
     measure(rows, rig, (Setup){EXPERIMENT_MIGRATE, .bytes = bytes});
@@ -161,6 +186,12 @@ static void check_recovery(const Subject *subject) {
   assert_within(found.tlb2_hit, truth.tlb2_hit, 0.1);
   assert_within(found.walk, truth.walk, 0.1);
   assert_within(found.transfer.by[0][1], truth.transfer.by[0][1], 0.1);
+  assert_within(found.idle_transfer.by[0][1], truth.idle_transfer.by[0][1], 0.1);
+  assert_int_equal(found.turnover, 0);
+  assert_int_equal(found.pair_prefetch, truth.pair_prefetch);
+  assert_int_equal(found.l1_prefetch_pages, 0);
+  assert_int_equal(found.host_table_permille, 0);
+  assert_within(found.stream_walk_permille, truth.stream_walk_permille, 0.1);
   for (Cost cost = 0; cost < COSTS; cost++)
     assert_within(found.costs[cost], truth.costs[cost], 0.05);
   Summary errors = comparison_score(comparison, SCORE_CHECKS).errors;
@@ -172,6 +203,27 @@ static void check_recovery(const Subject *subject) {
 TEST(recovers_a_server_that_overstates_its_last_cache) { check_recovery(&server); }
 TEST(recovers_two_levels_with_large_lines_and_pages) { check_recovery(&laptop); }
 TEST(recovers_small_random_caches_that_nothing_reports) { check_recovery(&board); }
+
+TEST(recovers_the_traffic_and_prefetchers_of_a_guest) {
+  Rig rig = rig_of(&guest);
+  Comparison *comparison = probe_and_fit(&guest, &rig);
+  Machine truth = rig.machine;
+  Machine found = read_machine(comparison_machine(comparison));
+  assert_within(entries(found.caches[L3].shape), entries(truth.caches[L3].shape), 0.1);
+  assert_within(found.turnover, truth.turnover, 0.1);
+  assert_within(found.memory.by[0][0], truth.memory.by[0][0], 0.1);
+  assert_true(found.tlbs[L2].hashed);
+  assert_within(entries(found.tlbs[L2]), entries(truth.tlbs[L2]), 0.1);
+  assert_within(found.walk, truth.walk, 0.1);
+  assert_within(found.host_table_permille, truth.host_table_permille, 0.25);
+  assert_within(found.pair_permille, truth.pair_permille, 0.25);
+  assert_int_equal(found.l1_prefetch_pages, truth.l1_prefetch_pages);
+  assert_within(found.stream_walk_permille, truth.stream_walk_permille, 0.2);
+  assert_within(found.transfer.by[0][1], truth.transfer.by[0][1], 0.1);
+  assert_within(found.idle_transfer.by[0][1], truth.idle_transfer.by[0][1], 0.1);
+  assert_true(comparison_score(comparison, SCORE_CHECKS).errors.median < 0.05);
+  comparison_close(comparison);
+}
 
 /* Near a cache's capacity the time depends on where pages fall, so several placements are tried. */
 static double mean_over_placements_ns(const cJSON *json) {
@@ -235,6 +287,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(recovers_a_server_that_overstates_its_last_cache),
       cmocka_unit_test(recovers_two_levels_with_large_lines_and_pages),
+      cmocka_unit_test(recovers_the_traffic_and_prefetchers_of_a_guest),
       cmocka_unit_test(recovers_small_random_caches_that_nothing_reports),
       cmocka_unit_test(sampling_agrees_with_simulating_every_line),
       cmocka_unit_test(a_ledger_adds_up_to_the_prediction_and_names_the_cause),

@@ -3,7 +3,6 @@
 
 #include "core/analysis/memory_fit.h"
 #include "core/formats/machine_file.h"
-#include "core/util/data.h"
 
 typedef struct {
   Results results;
@@ -28,11 +27,9 @@ static void fit_small_passes(Fitted *fitted) {
   Error error;
   assert_true(results_read(file.data, file.length, &fitted->results, &error));
   free(file.data);
-  cJSON *textbook = data_load("machines/", "textbook");
-  assert_true(machine_read(textbook, &fitted->machine, &error));
-  cJSON_Delete(textbook);
+  fitted->machine = machine_textbook();
 
-  memory_fit_init(&fitted->fit, &fitted->results, &fitted->machine, 0);
+  memory_fit_init(&fitted->fit, &fitted->results, &(Rig){.machine = fitted->machine});
   int64_t budget = 0;
   while (!memory_fit_step(&fitted->fit, &budget)) continue;
   memory_fit_write(&fitted->fit, &fitted->machine);

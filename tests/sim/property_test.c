@@ -28,7 +28,7 @@ typedef struct {
 static uint64_t for_each_scenario(bool flush, uint64_t (*property)(Case *)) {
   const char *seeds = getenv("SEEDS");
   uint64_t sum = 0;
-  for (uint64_t seed = 0; seed < (seeds ? strtoull(seeds, NULL, 10) : 120); seed++) {
+  for (uint64_t seed = 0; seed < (seeds ? strtoull(seeds, NULL, 10) : 140); seed++) {
     Error error;
     Case test = {seed, seed, random_scenario_text(seed, flush)};
     cJSON *json = cJSON_Parse(test.text);

@@ -146,13 +146,23 @@ static void add_shape(Writer *writer, const char *key, int scale, int most_sets,
   if (!lru) add_word(writer, ", 'policy': ", WORDS("'lru'", "'fifo'", "'plru'", "'random'"));
 }
 
+/* What a fit turns on. */
+static void add_refinements(Writer *writer) {
+  add_word(writer, ", 'turnover': ", WORDS("0", "'2 us'", "'40 us'"));
+  add_word(writer, ", 'pair_share': ", WORDS("1", "0.5"));
+  add_word(writer, ", 'l1_prefetch_pages': ", WORDS("0", "4"));
+  add_word(writer, ", 'cached_walks': ", WORDS("false", "true"));
+  add_word(writer, ", 'host_table_lines': ", WORDS("0", "1.5"));
+  add(writer, ", 'idle_transfer': {'read': 90}");
+}
+
 static void add_machine(Writer *writer) {
   bool lru = !one_in(writer, 3); /* Passes are skipped only then. */
   add_word(writer, "'machine': {'page': ", WORDS("256", "512", "4096"));
   add_word(writer, ", 'kernel_pages': ", WORDS("0", "0", "3"));
   int sample = one_in(writer, 5) ? 2 : 1;
   text_add(&writer->text, ", 'sample': %d", sample);
-  if (one_in(writer, 8)) add(writer, ", 'pair_prefetch': true");
+  if (one_in(writer, 4)) add_refinements(writer);
   add_word(writer, ", 'task_footprint': ", WORDS("0", "0", "256"));
   add_word(writer, ", 'pair_prefetch': ", WORDS("false", "false", "false", "true"));
   add_word(writer, ", 'stream_walk': ", WORDS("1", "0.3"));
