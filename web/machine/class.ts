@@ -188,16 +188,20 @@ class ClassElement extends LitElement {
 
   private renderProblems({ submissions, passed_over = [] }: ClassReport) {
     const problems = submissions
-      .filter(({ status }) => status !== "ok")
-      .map(({ path, status, problem, disturbance, same_samples_as: twin }) =>
-        status === "duplicate"
+      .filter((submission) => !isCounted(submission))
+      .map(({ path, problem, same_samples_as: twin }) =>
+        twin
           ? html`<p class="caveat"><b>${path}</b>: has the very same samples as ${twin}</p>`
-          : html`<p class="caveat"><b>${path}</b>: ${problem || disturbance}${removeButton(path)}</p>`,
+          : html`<p class="caveat"><b>${path}</b>: ${problem}${removeButton(path)}</p>`,
       );
+    const disturbed = submissions
+      .filter(({ status }) => status === "disturbed")
+      .map(({ path, disturbance }) => html`<p class="caveat"><b>${path}</b>: ${disturbance}</p>`);
     const strays = passed_over.map(
       ({ path, problem }) => html`<p class="caveat mild"><b>${path}</b>: ${problem}</p>`,
     );
-    return html`${problems.length ? html`<div class="scroll problems" tabindex="0" role="group" aria-label="Files with problems">${problems}</div>` : nothing}
+    return html`${problems.length ? html`<div class="scroll problems" tabindex="0" role="group" aria-label="Files not counted">${problems}</div>` : nothing}
+      ${disturbed.length ? html`<div class="scroll problems" tabindex="0" role="group" aria-label="Disturbed files">${disturbed}</div>` : nothing}
       ${
         strays.length
           ? html`<details><summary>${plural(strays.length, "other file")} passed over</summary>
