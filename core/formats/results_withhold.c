@@ -44,19 +44,30 @@ static void hear_lone_chase(Witnesses *witnesses, const cJSON *row) {
   }
 }
 
-static Witnesses find_witnesses(const Results *results) {
-  Witnesses witnesses = {0};
+typedef struct {
+  Witnesses lone_thread;
+  Witnesses lone_chase;
+} Testimony;
+
+static Testimony hear_witnesses(const Results *results) {
+  Testimony testimony = {0};
   for (size_t i = 0; i < results->count; i++) {
     const Measurement *measurement = &results->measurements[i];
     const cJSON *params = cJSON_GetObjectItem(measurement->row, "params");
     Experiment experiment = measurement->setup.experiment;
     bool no_company = find_word(WORDS("none"), json_text(params, "company", "")) == 0;
     if (experiment == EXPERIMENT_OVERSUBSCRIBE && json_value(params, "threads") == 1)
-      hear_lone_thread(&witnesses, measurement->row);
+      hear_lone_thread(&testimony.lone_thread, measurement->row);
     if (experiment == EXPERIMENT_NEIGHBOUR && no_company)
-      hear_lone_chase(&witnesses, measurement->row);
+      hear_lone_chase(&testimony.lone_chase, measurement->row);
   }
-  return witnesses;
+  return testimony;
+}
+
+/* An experiment that the file lacks has no witnesses, and so denies nothing. */
+static bool deny_waiting(Witnesses witnesses) {
+  const double many = 1.0 / 3;
+  return witnesses.kept_waiting < many * witnesses.count;
 }
 
 /* The operations in one timed interval. */
@@ -80,13 +91,15 @@ static bool round_trips_were_interrupted(const Results *results) {
 /* What disturbed a run that was not watched, or NULL. A slow machine shows none of these signs. */
 static const char *find_disturbance(const Results *results) {
   const double heavy_steal = 0.1;
-  const double many_witnesses = 1.0 / 3;
   const cJSON *run = cJSON_GetObjectItem(results->root, "run");
   if (results_were_watched(results)) return NULL;
   if (json_value(run, "steal_fraction") > heavy_steal) return STOLEN;
-  Witnesses witnesses = find_witnesses(results);
-  if (witnesses.count == 0) return round_trips_were_interrupted(results) ? BUSY : NULL;
-  return witnesses.kept_waiting >= many_witnesses * witnesses.count ? BUSY : NULL;
+  Testimony testimony = hear_witnesses(results);
+  if (testimony.lone_thread.count + testimony.lone_chase.count == 0)
+    return round_trips_were_interrupted(results) ? BUSY : NULL;
+  /* The two run seconds apart, so lasting work shows in both, and a passing burst in one. */
+  bool denied = deny_waiting(testimony.lone_thread) || deny_waiting(testimony.lone_chase);
+  return denied ? NULL : BUSY;
 }
 
 /* One task that never leaves the CPU gives a true median even on a busy machine, provided that the

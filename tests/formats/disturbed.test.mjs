@@ -72,6 +72,16 @@ test("unwatched round trips alone are judged by the time slices that fell in the
   assert.equal(compare(resultsFile([selfPipe, trip([7300, 9500, 7200, 9400])])).disturbed, false);
 });
 
+test("a burst that only one experiment met does not disturb an unwatched run", () => {
+  const thread = (waiting_ns) => ({ ...row("oversubscribe", { threads: 1 }, [9e7]), waiting_ns });
+  const chase = (cpu_ns) => ({ ...row("neighbour", { company: "none" }, [60000]), cpu_ns });
+  const disturbed = (...rows) => compare(resultsFile([selfPipe, ...rows])).disturbed;
+  assert.equal(disturbed(thread([3e7]), chase([59900])), false);
+  assert.equal(disturbed(thread([20000]), chase([30000])), false);
+  assert.equal(disturbed(thread([3e7]), chase([30000])), true);
+  assert.equal(disturbed(thread([3e7])), true);
+});
+
 test("heavy steal disturbs an unwatched run, and the load average never does", () => {
   const file = (run) => ({ ...resultsFile([selfPipe, trip([4000])], { cpus: 2 }), run });
   assert.match(compare(file({ steal_fraction: 0.3 })).warnings[0], /hypervisor took the CPU away/);
