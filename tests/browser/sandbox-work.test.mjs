@@ -184,3 +184,25 @@ test("two tabs keep their own drafts, and each can open the other's", async () =
   await press(first, "Open Untitled");
   assert.deepEqual(await times(first), [5000]);
 });
+
+test("a reload keeps typing whose write is still waiting behind another", async () => {
+  const page = await open();
+  await write(page, computing("3us"));
+  const other = await openTab("#sandbox");
+  await other.evaluate(async () => {
+    const opening = indexedDB.open("switchlab-1");
+    await new Promise((opened) => opening.addEventListener("success", opened));
+    const table = opening.result.transaction("kept", "readwrite").objectStore("kept");
+    const keepBusy = () => window.isDone || table.count().addEventListener("success", keepBusy);
+    await new Promise((started) => table.count().addEventListener("success", started));
+    keepBusy();
+  });
+  await write(page, computing("5us"));
+  await page.reload();
+  await other.evaluate(() => Object.assign(window, { isDone: true }).isDone);
+  assert.equal(await textOf(await settle(page)), computing("5us"));
+
+  await write(page, computing("7us"));
+  await reload(page);
+  assert.equal(await textOf(page), computing("7us"));
+});

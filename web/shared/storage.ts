@@ -197,12 +197,56 @@ async function readWork<T>(name: string): Promise<Entry<T> | undefined> {
   return tab === undefined ? undefined : readEntry<T>(name, tab);
 }
 
+// A write that is still waiting its turn when the page goes is dropped, even though it was told to
+// commit. So work that has such a write is also put in localStorage, which takes it at once, and the
+// next visit finishes the write. Files cannot go there, but typing can.
+
+const unfinishedPrefix = (name: string) => `${PREFIX}unfinished ${name} `;
+let isForgetting = false;
+
+function refuseFiles(_key: string, value: unknown) {
+  if (value instanceof Blob) throw new Error("a file cannot be kept as text");
+  return value;
+}
+
+/** Returns a function that writes the store's value as this tab's work. */
+function workWriter<T>(name: string, store: Store<T>) {
+  const key = unfinishedPrefix(name) + thisTab;
+  let waiting = 0;
+  addEventListener("pagehide", () => {
+    if (waiting === 0 || isForgetting) return;
+    const text = () => JSON.stringify({ value: store.value }, refuseFiles);
+    unlessRefused(() => localStorage.setItem(key, text()));
+  });
+  return async () => {
+    waiting++;
+    try {
+      await writeEntry(name, thisTab, store.value);
+    } finally {
+      waiting--;
+    }
+    // A page that Back has revived finishes its own writes.
+    if (waiting === 0) unlessRefused(() => localStorage.removeItem(key));
+  };
+}
+
+async function finishWrites(name: string) {
+  const prefix = unfinishedPrefix(name);
+  for (const [key, text] of unlessRefused(() => Object.entries(localStorage)) ?? []) {
+    if (!key.startsWith(prefix)) continue;
+    await writeEntry(name, key.slice(prefix.length), JSON.parse(text).value);
+    localStorage.removeItem(key);
+  }
+}
+
 /** Sets the store to what was kept, unless it changes first, and keeps each change. Work taken over
  * from another tab counts as a change, and so becomes this tab's own. */
 export async function keepWork<T>(name: string, store: Store<T>): Promise<void> {
   const initial = store.value;
-  const keep = () => save(name, () => writeEntry(name, thisTab, store.value));
+  const write = workWriter(name, store);
+  const keep = () => save(name, write);
   const stopKeeping = store.subscribe(keep);
+  await finishWrites(name).catch(() => {});
   const found = await readWork<T>(name).catch(() => undefined);
   if (!found || store.value !== initial) return;
   if (found.key === thisTab) stopKeeping();
@@ -213,6 +257,7 @@ export async function keepWork<T>(name: string, store: Store<T>): Promise<void> 
 /** Every tab clears the settings, since one that it has just made may not have reached the others.
  * The address may hold work too, such as a scenario, so only its section stays. */
 function startAfresh() {
+  isForgetting = true;
   const keys = unlessRefused(() => Object.keys(localStorage)) ?? [];
   for (const key of keys) if (key.startsWith(PREFIX)) localStorage.removeItem(key);
   history.replaceState(null, "", location.href.replace(/(#[^?]*)\?.*/, "$1"));
