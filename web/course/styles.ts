@@ -31,7 +31,7 @@ export const courseStyles = css`
   .listing pre { margin-top: 10px; overflow: auto; white-space: pre; }
 
   .plain { max-width: 740px; margin: 0 auto; }
-  .plain h2 { margin-top: 1.4em; }
+  .plain h2, blockquote + h2 { margin-top: 1.4em; }
   .plain table { width: 100%; margin-bottom: 1em; font-family: var(--sans); overflow-wrap: anywhere; }
   .plain td:first-child { overflow-wrap: normal; }
   .plain li { margin-bottom: 0.5em; }

@@ -1,6 +1,5 @@
 // What lies around the picture: the caption, the controls, the charts and the question.
 import { html, nothing } from "lit";
-import { repeat } from "lit/directives/repeat.js";
 import "../charts/chart.ts";
 import type { Knob, Outline } from "../../build/generated/frame.ts";
 import { wholePercent } from "../../wasm/format.ts";
@@ -44,14 +43,10 @@ function renderKnobs(figure: FigureElement, outline: Outline, folded: boolean) {
     hardware: false,
     shown: true,
   };
-  const knobs = [...outline.knobs, seed].filter((knob) => knob.shown && knob.folded === folded);
-  if (!figure.options.controls.has("knobs") || !knobs.length) return nothing;
-  // Knobs come and go as others are turned, and the one in use must keep the focus.
-  const rendered = repeat(
-    knobs,
-    ({ name }) => name,
-    (knob) => renderKnob(knob, figure),
-  );
+  const knobs = [...outline.knobs, seed].filter((knob) => knob.folded === folded);
+  if (!figure.options.controls.has("knobs") || !knobs.some(({ shown }) => shown)) return nothing;
+  // A hidden knob keeps its place, or the one in use would be drawn afresh and lose the focus.
+  const rendered = knobs.map((knob) => (knob.shown ? renderKnob(knob, figure) : nothing));
   return html`<div class="knobs ${folded ? "folded" : "main"}">${rendered}</div>`;
 }
 

@@ -61,13 +61,11 @@ function tlbRow(entry: TlbRow, { state, detail, lookup, palette }: Exercise): Ro
   };
 }
 
-/** A large TLB of one set fills from the top, so it is shown only as far as the run fills it. */
-function shownEntries({ detail, lookups }: Exercise) {
+/** A large TLB of one set fills from the top, so it needs no more rows than there are accesses. To
+ * show only those that do fill would give away the misses. */
+function shownEntries({ detail, total }: Exercise) {
   if (detail.sets > 1) return detail.tlb;
-  const used = new Set(lookups.map(({ slot }) => slot));
-  const lastUsed = detail.tlb.findLastIndex(({ slot }) => used.has(slot));
-  const least = detail.entries > SMALL_TLB ? SMALL_TLB / 2 : SMALL_TLB;
-  return detail.tlb.slice(0, Math.max(least, lastUsed + 1, detail.preloaded));
+  return detail.tlb.slice(0, Math.max(SMALL_TLB, total + detail.preloaded));
 }
 
 export function drawTlb(exercise: Exercise, width: number): Drawing {

@@ -35,7 +35,7 @@ function drawGivens({ state, palette }: Exercise, width: number): Marks {
   const pages = `Pages of ${formatValue(state.kernel.paging.page_bytes, "bytes")}`;
   return [
     text(0, 11, pages, palette.ink, { size: sizes.small, bold: true }),
-    blankFor(width - 112, 11, "Hits", palette),
+    blankFor(width - 118, 11, "Hits", palette),
     blankFor(width, 11, "Misses", palette),
   ];
 }
