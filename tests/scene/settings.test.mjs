@@ -14,7 +14,15 @@ const texts = {
   preload: "0",
 };
 
-function valuesOf({ name, choices, min, max, text }) {
+/** The first column at its least, and then a row for each other column at its most. */
+function tablesOf([first, ...others]) {
+  const least = `${first.name} ${first.min}`;
+  const rows = others.map(({ name, max }) => `${first.name} 2 ${name} ${max}`);
+  return [least, [least, ...rows].join(", ")];
+}
+
+function valuesOf({ name, choices, columns, min, max, text }) {
+  if (columns) return tablesOf(columns);
   if (choices) return Object.keys(choices);
   return text ? ["", texts[name] ?? "load 2, square, square, mul"] : [min, max];
 }
