@@ -36,7 +36,7 @@ const TYPESCRIPT_LAYERS = [
   ["wasm/page.ts"],
   ["wasm/client.ts", "wasm/format.ts", "wasm/worker.ts"],
   ["wasm/host.ts"],
-  ["wasm/library.ts"],
+  ["wasm/library.ts", "wasm/strtod.ts"],
   ["build/generated"],
 ];
 
