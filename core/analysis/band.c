@@ -42,21 +42,33 @@ static bool was_simulated(const Point *point, Role role) {
   return point->role == role && point->state == POINT_PREDICTED && point->predicted_ns > 0;
 }
 
+static double predicted_per_access_ns(const Point *point) {
+  return point->predicted_ns / point->accesses;
+}
+
+/* How far a neighbour's measurement lies from its simulated time, as a share of the check point's
+ * prediction. A neighbour that is quicker per access passes on the same time, and not the same
+ * ratio. Otherwise one that unexpectedly went to memory would stretch the band far past memory. */
+static double deviation(const Point *check, const Point *neighbour, double measured_ns) {
+  double difference_ns = (measured_ns - neighbour->predicted_ns) / neighbour->accesses;
+  return difference_ns / fmax(predicted_per_access_ns(neighbour), predicted_per_access_ns(check));
+}
+
 static void set_band(Point *check, const Point *points, size_t count) {
-  double least_ratio = 1;
-  double most_ratio = 1;
+  double lowest = 0;
+  double highest = 0;
   bool has_neighbours = false;
   for (const Point *point = points; point < points + count; point++) {
     const Measurement *row = point->measurement;
     if (!was_simulated(point, ROLE_CALIBRATION)) continue;
     if (!is_neighbour(check->measurement->setup, row->setup)) continue;
     has_neighbours = true;
-    least_ratio = fmin(least_ratio, row->ns.q1 / point->predicted_ns);
-    most_ratio = fmax(most_ratio, row->ns.q3 / point->predicted_ns);
+    lowest = fmin(lowest, deviation(check, point, row->ns.q1));
+    highest = fmax(highest, deviation(check, point, row->ns.q3));
   }
   if (!has_neighbours) return;
-  check->band_low_ns = check->low_ns * least_ratio;
-  check->band_high_ns = check->high_ns * most_ratio;
+  check->band_low_ns = check->low_ns * (1 + lowest);
+  check->band_high_ns = check->high_ns * (1 + highest);
 }
 
 void bands_set(Point *points, size_t count) {

@@ -1,13 +1,14 @@
-// How well fresh default runs are predicted, and how long the predictions take.
+// How well fresh default runs are predicted, and the recordings from a second machine, and how long
+// the predictions take.
 // RESULTS="a.json b.json" judges recorded files instead of running the probe.
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { binary, json, scratch } from "../support/command.mjs";
+import { binary, json, root, scratch } from "../support/command.mjs";
 import { open } from "../support/core.mjs";
 
 const RUNS = 5;
-const TARGETS = { checks: 0.1, slow_ring: 0.15, ring: 0.2, tlb_ring: 0.2, migrate: 0.2 };
+const SECOND_MACHINE = ["samples/zen3.json", "tests/recordings/zen3-2.json"];
 
 function quantile(values, fraction) {
   const sorted = [...values].sort((a, b) => a - b);
@@ -16,6 +17,7 @@ function quantile(values, fraction) {
   return below + (position % 1) * (above - below);
 }
 const median = (values) => quantile(values, 0.5);
+const errorOf = (a, b) => Math.max(a / b, b / a) - 1;
 const percent = (share) => `${(100 * share).toFixed(1)}%`;
 const printRow = (...cells) => console.log(`| ${cells.join(" | ")} |`);
 
@@ -27,34 +29,51 @@ function probe(run) {
 
 function printErrors(comparisons) {
   const runs = `Median error of each of ${comparisons.length} runs`;
-  printRow("Points", "Count", runs, "Their median", "Target", "90th percentile");
+  printRow("Points", "Count", runs, "Their median", "90th percentile", "Inside the band");
   console.log("|---|---|---|---|---|---|");
   for (const [name, { title }] of Object.entries(comparisons[0].scores)) {
-    const of = (key) => comparisons.map(({ scores }) => scores[name][key]);
+    const scores = comparisons.map((comparison) => comparison.scores[name]);
+    const of = (key) => scores.map((score) => score[key]);
     if (of("count").includes(0)) continue;
+    const inside = scores.map((score) => score.inside / score.banded);
     printRow(
       title,
       median(of("count")),
       of("median").map(percent).join(", "),
       percent(median(of("median"))),
-      name in TARGETS ? `${100 * TARGETS[name]}%` : "",
       percent(median(of("p90"))),
+      inside.every(Number.isFinite) ? percent(median(inside)) : "",
     );
   }
 }
 
 /** Each run's check medians, taken as a prediction of the next run's. */
 function printNoise(comparisons) {
-  const checks = ({ points }) => points.filter(({ role }) => role === "check");
+  const checks = ({ points }) =>
+    new Map(
+      points
+        .filter(({ role }) => role === "check")
+        .map((point) => [JSON.stringify([point.experiment, point.params]), point.measured_ns]),
+    );
   const changes = comparisons.slice(1).flatMap((comparison, index) => {
     const before = checks(comparisons[index]);
-    return checks(comparison).map(({ measured_ns }, i) =>
-      Math.abs(before[i].measured_ns / measured_ns - 1),
-    );
+    const inBoth = [...checks(comparison)].filter(([point]) => before.has(point));
+    return inBoth.map(([point, ns]) => errorOf(before.get(point), ns));
   });
   if (!changes.length) return;
   const [middle, tail] = [0.5, 0.9].map((fraction) => percent(quantile(changes, fraction)));
-  printRow("Noise: check points from one run to the next", "", "", middle, "", tail);
+  printRow("Check points from one run to the next", "", "", middle, tail, "");
+}
+
+/** Where the last cache's edge lies on the second machine. */
+function printEdge(comparisons) {
+  const isAtEdge = ({ experiment, params }) =>
+    experiment === "ring" && params.pattern === "chase" && params.tasks * params.bytes === 8 << 20;
+  const errors = comparisons.map(({ points }) =>
+    median(points.filter(isAtEdge).map((one) => errorOf(one.predicted_ns, one.measured_ns))),
+  );
+  const each = errors.map(percent).join(", ");
+  printRow("Chased rings of 8 MiB in all", 6, each, percent(median(errors)), "", "");
 }
 
 async function timeWebAssembly(path) {
@@ -77,6 +96,12 @@ for (const path of paths) {
 }
 printErrors(comparisons);
 printNoise(comparisons);
+
+console.log("\nThe Zen 3 recordings:\n");
+const recorded = SECOND_MACHINE.map((path) => json(["compare", join(root, path)]));
+printErrors(recorded);
+printEdge(recorded);
+printNoise(recorded);
 
 console.log("\n| One default file | Median (ms) | Slowest (ms) |\n|---|---|---|");
 const stages = ["switchlab compare", "WebAssembly: measurements", "WebAssembly: every prediction"];
