@@ -9,6 +9,7 @@ enum {
   LARGEST_IDLE_BYTES = MIB,
   IDLE_SLEEP_NS = 100000,
   HANDOVER_BYTES = 64 * KIB,
+  IDLE_HANDOVER_BYTES = 128 * KIB, /* One cost serves lines from L1 and from L2, so it has both. */
   DECAY_BYTES = 2 * MIB, /* More than most L2 caches hold, and less than most last ones. */
   SHORTEST_GAP_NS = 1000000,
   LONGEST_GAP_NS = 32000000,
@@ -184,6 +185,7 @@ static void add_moves(Plan *plan) {
     Point point = with_pass(handover, i);
     plan_add(plan, point);
     point.experiment = IDLE_HANDOVER;
+    point.bytes = IDLE_HANDOVER_BYTES;
     if (point.access == ACCESS_WRITE) plan_add(plan, point);
   }
 }

@@ -97,28 +97,32 @@ static Pace pace_of(const MemoryModel *model, const SoloSeries *series, const So
                 .gap = pass->setup.gap_ns / model->turnover_ns};
 }
 
-/* With one line per page, each walk's lines of a host's page table are used no more often than the
- * data are, and fare alike. In other passes the tables are small beside the data. */
-static double reads_per_access(const MemoryModel *model, const SoloPass *pass,
-                               const Observation *observation) {
-  if (pass->setup.pages == 0) return 1;
-  return 1 + observation->counts[TLB2_MISS_COST] * model->host_table_lines;
+/* The lines of a host's page table that one access reads. A stream waits for none. */
+static double table_reads(const MemoryModel *model, const SoloPass *pass) {
+  if (pass->setup.pattern != PARAM_CHASE) return 0;
+  double counts[MAX_COSTS];
+  count_tlb_misses(model, pass, counts);
+  return counts[TLB2_MISS_COST] * model->host_table_lines;
 }
 
+/* With one line per page, those lines are as many as the data's, and fare alike. In a chase through
+ * every line they are few. They miss the private caches as the data do, but stay in the last. */
 void count_cache_misses(const MemoryModel *model, const SoloSeries *series, const SoloPass *pass,
                         Observation *observation) {
-  double reads = reads_per_access(model, pass, observation);
+  double reads = 1 + table_reads(model, pass);
+  bool one_line_per_page = pass->setup.pages > 0;
+  double lines = one_line_per_page ? pass->accesses * reads : pass->accesses;
   double rate = 1;
   for (int i = 0; i < model->caches.count; i++) {
     const FittedLevel *cache = &model->caches.levels[i];
-    Contest contest = contest_for(cache, pass, pass->accesses * reads, rate);
-    bool has_traffic = i == model->caches.count - 1 && model->turnover_ns > 0;
-    if (has_traffic && rate > 0) {
+    Contest contest = contest_for(cache, pass, lines, rate);
+    bool is_last = i == model->caches.count - 1;
+    if (is_last && model->turnover_ns > 0 && rate > 0) {
       Pace pace = pace_of(model, series, pass, observation, cache->miss_cost);
       rate = miss_rate_in_traffic(&contest, pace);
     } else {
       rate = miss_rate_beside(&contest, 0);
     }
-    observation->counts[cache->miss_cost] = rate * reads;
+    observation->counts[cache->miss_cost] = is_last && !one_line_per_page ? rate : rate * reads;
   }
 }

@@ -182,7 +182,8 @@ Setup setup_alone(Setup setup) {
                  .bytes = setup.bytes,
                  .pattern = setup.pattern,
                  .access = setup.access};
-  if (setup_is_handover(setup)) alone.bytes = HANDOVER_BYTES;
+  if (setup.experiment == EXPERIMENT_HANDOVER) alone.bytes = HANDOVER_BYTES;
+  if (setup.experiment == EXPERIMENT_IDLE_HANDOVER) alone.bytes = IDLE_HANDOVER_BYTES;
   if (setup.experiment == EXPERIMENT_FLUSH_SOLO) alone.pattern = PARAM_SEQUENTIAL;
   return alone;
 }
