@@ -18,7 +18,7 @@ const UNUSED_METHODS = {
     _removeDatasetHoverStyle _setDatasetHoverStyle _sync _onDataPush _onDataPop _onDataShift
     _onDataSplice _onDataUnshift`,
   BarController: "parsePrimitiveData parseArrayData getLabelAndValue",
-  Scale: "drawBackground getValueForPixel",
+  Scale: "drawBackground",
   LineElement: "updateControlPoints interpolate",
   PointElement: "inRange inXRange inYRange getCenterPoint getRange",
   BarElement: "inRange inXRange inYRange getCenterPoint _getAreaCenter getRange",
@@ -35,8 +35,8 @@ function emptied(source, pattern) {
   return source.replace(pattern, "$1$2");
 }
 
-const methodBody = (name) => new RegExp(`^( {1,4}${name}\\(.*?\\) \\{$).*?^( {4}\\})`, "ms");
-const functionBody = (name) => new RegExp(`^( ?function ${name}\\(.*?\\) \\{$).*?^(\\})`, "ms");
+const methodBody = (name) => new RegExp(`^( {1,4}${name}\\([^\\n]*\\) \\{$).*?^( {4}\\})`, "ms");
+const functionBody = (name) => new RegExp(`^( ?function ${name}\\([^\\n]*\\) \\{$).*?^(\\})`, "ms");
 
 function withoutUnusedMethods(source) {
   return source.replace(/^ ?class (\w+) .*?^\}/gms, (text, name) => {

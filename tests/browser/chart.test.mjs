@@ -1,6 +1,10 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
+import { build } from "esbuild";
 import { hostPage, useBrowser, violations } from "../support/browser.mjs";
+import { root } from "../support/command.mjs";
 import { downloaded, drawn } from "../support/machine.mjs";
 import { scenario } from "../support/scenes.mjs";
 
@@ -127,4 +131,38 @@ test("the theme follows the site's own switch and the system, unless an attribut
   await becomes(dark);
   await chart.evaluate((element) => element.setAttribute("theme", "light"));
   await becomes(light);
+});
+
+test("the script's trimmed Chart.js draws what the whole library does, to the pixel", async () => {
+  const { outputFiles } = await build({
+    entryPoints: [join(root, "web/charts/draw.ts")],
+    bundle: true,
+    write: false,
+    globalName: "whole",
+    define: { FORMAT_WASM: JSON.stringify(readFileSync(join(root, "build/format.wasm"), "hex")) },
+  });
+  const [page, chart] = await withChart("width:600px");
+  await page.addScriptTag({ content: outputFiles[0].text });
+  const rows = points.map(({ y }, x) => ({ x, y }));
+  const bars = {
+    ...spec,
+    x: { label: "Row", categories: ["a", "b", "c", "d"] },
+    y: { label: "Time", unit: "ns" },
+    series: ["One", "Two"].map((label) => ({ label, style: "bars", points: rows })),
+  };
+  for (const each of [spec, bars, { ...bars, stacked: true }]) {
+    const isSame = await chart.evaluate(async (element, spec) => {
+      element.spec = spec;
+      while (element.drawn?.[0] !== spec) await new Promise(requestAnimationFrame);
+      const [, palette, width, height] = element.drawn;
+      const own = element.shadowRoot.querySelector("canvas");
+      const other = document.createElement("canvas");
+      own.after(other);
+      window.whole.drawChart(other, spec, palette, { width, height, pixelRatio: 2 });
+      const matches = other.toDataURL() === own.toDataURL();
+      other.remove();
+      return matches;
+    }, each);
+    assert.ok(isSame, JSON.stringify(each));
+  }
 });
