@@ -13,6 +13,7 @@ enum {
   DECAY_BYTES = 2 * MIB, /* More than most L2 caches hold, and less than most last ones. */
   SHORTEST_GAP_NS = 1000000,
   LONGEST_GAP_NS = 32000000,
+  LARGEST_ROTATED_BYTES = 4 * MIB,
   LARGEST_FLUSHED_BYTES = 512 * KIB,
   FOOTPRINT_MAX_BYTES = 128 * KIB, /* The largest L1 and first-level TLB in common use. */
   FOOTPRINT_MAX_PAGES = 256,
@@ -202,7 +203,8 @@ static void add_decay(Plan *plan) {
     plan_add(plan, point);
 }
 
-/* Twelve of the small buffers overflow L1, and twelve of the large ones L2. */
+/* Twelve of the small buffers overflow L1, twelve of the next ones L2, and twelve of the largest
+ * most last caches. */
 static void add_rotations(Plan *plan) {
   static const size_t sizes[] = {8 * KIB,  12 * KIB,  16 * KIB, 24 * KIB,
                                  32 * KIB, 192 * KIB, 384 * KIB};
@@ -211,6 +213,12 @@ static void add_rotations(Plan *plan) {
     point.bytes = sizes[i];
     plan_add(plan, point);
   }
+  if (plan->scope.quick) return;
+  plan_add(plan, (Point){.experiment = ROTATE,
+                         .bytes = LARGEST_ROTATED_BYTES,
+                         .planned_visits = 3,
+                         .warm_up_passes = 1,
+                         .samples_per_visit = 2});
 }
 
 /* The TLB. */

@@ -73,6 +73,7 @@ bool amount_fit_step(AmountFit *fit, const Results *calibration, Rig *rig, int64
   fit->step++;
   if (fit->step <= amount->steps && error < fit->best_error + CLEARLY_WORSE) return false;
 
+  fit->step = 0;
   fit->fitted = isfinite(fit->best_error);
   double middle = (fit->least + fit->most) / 2;
   set_value(fit, rig, fit->fitted ? middle : amount_assumed(fit->kind, calibration, rig));

@@ -18,5 +18,5 @@ typedef struct {
 } AmountFit;
 
 /* Tries one amount on the rig's machine, whose caches and TLBs must have been fitted. Returns true
- * once that machine holds the figure. */
+ * once that machine holds the figure. The next call then starts afresh. */
 bool amount_fit_step(AmountFit *fit, const Results *calibration, Rig *rig, int64_t *budget);

@@ -28,9 +28,25 @@ static bool refills(Setup row, const Machine *machine, int level) {
 static bool refills_l1(Setup row, const Machine *machine) { return refills(row, machine, L1); }
 static bool refills_l2(Setup row, const Machine *machine) { return refills(row, machine, L2); }
 
+/* Outside traffic helps to empty the last cache, so the buffers need only overflow it. */
+static bool refills_from_memory(Setup row, const Machine *machine) {
+  double last_bytes = cache_bytes(machine, machine->levels - 1);
+  return row.experiment == EXPERIMENT_ROTATE && row.bytes <= last_bytes &&
+         (double)ROTATED_BUFFERS * row.bytes >= 1.5 * last_bytes;
+}
+
+static void note_pair_prefetch(Machine *machine) {
+  machine->pair_prefetch = machine->pair_permille > 0 || machine->memory_pair_permille > 0;
+}
+
 static void set_pair_share(Rig *rig, double share) {
   rig->machine.pair_permille = (int)lround(share * PERMILLE);
-  rig->machine.pair_prefetch = rig->machine.pair_permille > 0;
+  note_pair_prefetch(&rig->machine);
+}
+
+static void set_memory_pair_share(Rig *rig, double share) {
+  rig->machine.memory_pair_permille = (int)lround(share * PERMILLE);
+  note_pair_prefetch(&rig->machine);
 }
 
 enum { MOST_PREFETCH_PAGES = 8 };
@@ -135,12 +151,18 @@ static void set_l2_loss(Rig *rig, double bytes) {
 
 /* docs/prediction.md says where each assumed amount comes from. */
 const Amount amounts[AMOUNTS] = {
-    [AMOUNT_PAIR_SHARE] = {.title = "Share of L2 misses that fetch a neighbouring line",
+    [AMOUNT_PAIR_SHARE] = {.title = "Share of L3 hits that fetch a neighbouring line",
                            .largest = all_of_it,
                            .steps = 8,
                            .set = set_pair_share,
                            .shown_by = refills_l2,
                            .assumed_on_x86 = 1},
+    [AMOUNT_MEMORY_PAIR_SHARE] = {.title = "Share of trips to memory that fetch one",
+                                  .largest = all_of_it,
+                                  .steps = 4,
+                                  .set = set_memory_pair_share,
+                                  .shown_by = refills_from_memory,
+                                  .assumed_on_x86 = 1},
     [AMOUNT_L1_PREFETCH_PAGES] = {.title = "Pages that L1's prefetcher follows",
                                   .whole = true,
                                   .largest = most_prefetch_pages,

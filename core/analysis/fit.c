@@ -78,6 +78,7 @@ static const struct {
     {.amount = AMOUNT_STREAM_WALK},
     {.amount = AMOUNT_PAIR_SHARE},
     {.amount = AMOUNT_HOST_TABLE_LINES},
+    {.amount = AMOUNT_MEMORY_PAIR_SHARE},
     {.step = restart_memory},
     {.step = fit_memory},
     {.amount = AMOUNT_L1_PREFETCH_PAGES},
@@ -85,6 +86,7 @@ static const struct {
     {.amount = AMOUNT_KERNEL_PAGES},
     {.amount = AMOUNT_SHORT_TIMING},
     {.step = correct_memory},
+    {.amount = AMOUNT_MEMORY_PAIR_SHARE}, /* Again, since it rests on the memory's latency. */
     {.amount = AMOUNT_L1_SLEEP_LOSS},
     {.amount = AMOUNT_L2_SLEEP_LOSS},
     {.step = fit_costs},

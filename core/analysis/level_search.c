@@ -8,9 +8,11 @@
 #define LOSS_PER_DOUBLING 0.05
 #define LOSS_PER_REFINEMENT 0.02 /* For a policy other than LRU, for a hash, and for traffic. */
 
-/* A real level is at least this much faster than the next. Where the rows never leave the last
- * cache, the fit would otherwise spend that level on explaining a ripple in the curve. */
+/* A real level is at least this much faster than the next, or than memory. Where the rows never
+ * leave the last cache, the fit would otherwise spend that level on explaining a ripple in the
+ * curve. */
 #define LEAST_SLOWDOWN 1.5
+#define LEAST_MEMORY_SLOWDOWN 2
 #define LOSS_WITHOUT_SLOWDOWN 2
 
 #define WORTHWHILE_GAIN 1e-3 /* A shape must lower the loss by this much to replace another. */
@@ -25,7 +27,8 @@ static double loss_from_needless_caches(const MemoryModel *model) {
   for (int i = 0; i < model->caches.count; i++) {
     CostTerm miss = model->caches.levels[i].miss_cost;
     double miss_ns = hit_ns + costs->values[miss];
-    if (costs->seen[miss] && miss_ns < LEAST_SLOWDOWN * hit_ns) loss += LOSS_WITHOUT_SLOWDOWN;
+    double least_slowdown = i == model->caches.count - 1 ? LEAST_MEMORY_SLOWDOWN : LEAST_SLOWDOWN;
+    if (costs->seen[miss] && miss_ns < least_slowdown * hit_ns) loss += LOSS_WITHOUT_SLOWDOWN;
     hit_ns = miss_ns;
   }
   return loss;

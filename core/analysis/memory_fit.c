@@ -41,10 +41,10 @@ void memory_fit_init(MemoryFit *fit, const Results *results, const Rig *rig) {
   memory_fit_restart(fit, &rig->machine);
 }
 
-/* The prefetcher sits at L2. It follows every miss in the last cache, and a share of the others. */
+/* The prefetcher sits at L2, so it shows in the misses of that level and any below. */
 static int pair_permille_at(const FittedHierarchy *caches, int level, const Machine *machine) {
   if (!machine->pair_prefetch) return 0;
-  return level == caches->count - 1 ? PERMILLE : machine->pair_permille;
+  return level == caches->count - 1 ? machine->memory_pair_permille : machine->pair_permille;
 }
 
 void memory_fit_restart(MemoryFit *fit, const Machine *machine) {

@@ -37,9 +37,9 @@ void count_tlb_misses(const MemoryModel *model, const SoloPass *pass, double cou
 /* One pass against one cache. */
 typedef struct {
   const MissCurve *curve;
-  bool paired;
-  double own_ratio; /* Of the pass's lines to the cache's. */
-  double most_rate; /* That of the level above. */
+  double pair_share; /* Of its misses that fetch a partner. */
+  double own_ratio;  /* Of the pass's lines to the cache's. */
+  double most_rate;  /* That of the level above. */
 } Contest;
 
 /* Fetching a line's partner changes what a chase through every line misses. A sequential pass would
@@ -49,7 +49,7 @@ static Contest contest_for(const FittedLevel *cache, const SoloPass *pass, doubl
   const PolicyCurves *curves = curves_in_use(cache);
   bool paired = cache->pair_permille > 0 && chases_every_line(pass);
   return (Contest){.curve = paired ? &curves->paired : &curves->plain,
-                   .paired = paired,
+                   .pair_share = paired ? (double)cache->pair_permille / PERMILLE : 0,
                    .own_ratio = lines / shape_entries(cache->shape),
                    .most_rate = most_rate};
 }
@@ -77,8 +77,8 @@ static double miss_rate_in_traffic(const Contest *contest, Pace pace) {
     double gap = lap == WARM_UP_LAPS ? pace.gap : 0;
     for (int quarter = 0; quarter < QUARTERS; quarter++) {
       double outside_ratio = gap + pace.all_hits + mean * pace.all_misses;
-      /* The paired curve counts a partner for each miss, and outside lines bring none. */
-      if (contest->paired) outside_ratio /= 1 + mean;
+      /* The paired curve counts the partners that misses fetch, and outside lines bring none. */
+      outside_ratio /= 1 + mean * contest->pair_share;
       rates[quarter] = miss_rate_beside(contest, outside_ratio);
       mean = (rates[0] + rates[1] + rates[2] + rates[3]) / QUARTERS;
     }

@@ -145,6 +145,7 @@ static bool read_refinements(const cJSON *json, Machine *machine, Error *error) 
   double task_bytes = 0;
   double stream_walk = 1;
   double pair_share = 1;
+  double memory_pair_share = 1;
   double host_lines = 0;
   if (!json_int(json, "kernel_pages", 0, MAX_KERNEL_PAGES, &machine->kernel_pages, error) ||
       !json_number(json, "task_footprint", footprints, &task_bytes, error) ||
@@ -152,6 +153,7 @@ static bool read_refinements(const cJSON *json, Machine *machine, Error *error) 
       !json_bool(json, "exact_slices", &machine->exact_slices, error) ||
       !json_bool(json, "pair_prefetch", &machine->pair_prefetch, error) ||
       !json_number(json, "pair_share", (Range){.max = 1}, &pair_share, error) ||
+      !json_number(json, "memory_pair_share", (Range){.max = 1}, &memory_pair_share, error) ||
       !json_int(json, "l1_prefetch_pages", 0, MAX_L1_PREFETCH_PAGES, &machine->l1_prefetch_pages,
                 error) ||
       !json_bool(json, "cached_walks", &machine->cached_walks, error) ||
@@ -162,6 +164,7 @@ static bool read_refinements(const cJSON *json, Machine *machine, Error *error) 
   machine->task_lines = (int)task_bytes >> machine->line_shift;
   machine->stream_walk_permille = (int)lround(stream_walk * PERMILLE);
   machine->host_table_permille = (int)lround(host_lines * PERMILLE);
+  machine->memory_pair_permille = (int)lround(memory_pair_share * PERMILLE);
   machine->pair_permille = (int)lround(pair_share * PERMILLE);
   return true;
 }
@@ -185,9 +188,9 @@ static bool read_sample(const cJSON *json, Machine *machine, Error *error) {
 bool machine_read(const cJSON *json, Machine *machine, Error *error) {
   const char *const *keys =
       WORDS("name", "source", "line", "page", "l1", "l2", "l3", "memory", "transfer", "tlb", "tlb2",
-            "walk", "stream_walk", "pair_prefetch", "pair_share", "l1_prefetch_pages",
-            "cached_walks", "host_table_lines", "turnover", "idle_transfer", "kernel_pages",
-            "task_footprint", "sample", "predictor", "costs", "exact_slices");
+            "walk", "stream_walk", "pair_prefetch", "memory_pair_share", "pair_share",
+            "l1_prefetch_pages", "cached_walks", "host_table_lines", "turnover", "idle_transfer",
+            "kernel_pages", "task_footprint", "sample", "predictor", "costs", "exact_slices");
   Range lines = {.min = 16, .max = 256, .unit = UNIT_BYTES};
   Range pages = {.min = 16, .max = 64 * KIB, .unit = UNIT_BYTES};
   *machine = (Machine){.predictor_entries = 1};

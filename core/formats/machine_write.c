@@ -67,6 +67,7 @@ cJSON *machine_write(const Machine *machine, const MachineLabels *labels) {
       {"predictor", machine->predictor_entries});
   cJSON_AddBoolToObject(json, "pair_prefetch", machine->pair_prefetch);
   PUT(json, {"pair_share", (double)machine->pair_permille / PERMILLE},
+      {"memory_pair_share", (double)machine->memory_pair_permille / PERMILLE},
       {"l1_prefetch_pages", machine->l1_prefetch_pages},
       {"host_table_lines", (double)machine->host_table_permille / PERMILLE},
       {"turnover", in_ns(machine->turnover)});

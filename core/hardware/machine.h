@@ -67,6 +67,7 @@ typedef struct {
   int stream_walk_permille; /* The share of a TLB miss that a prefetched access still waits for. */
   bool pair_prefetch;       /* A miss in L2 also fetches the other line of its aligned pair. */
   int pair_permille;        /* The share that do, of those misses that another cache serves. */
+  int memory_pair_permille; /* The same, of those that go to memory. */
   int l1_prefetch_pages;    /* How many pages L1's prefetcher follows (prefetch.h). */
   int kernel_pages;         /* Touched on each kernel entry. */
   int task_lines; /* The kernel's data for one task, touched on each visit to the kernel. */

@@ -9,11 +9,10 @@ bool pair_is_among(uint64_t line, int permille) {
   return permille == PERMILLE || (int)(scramble(line / 2) % PERMILLE) < permille;
 }
 
-/* Every miss that goes to memory fetches its partner. Of those that a cache serves, a share do. */
 bool l2_prefetches_partner(const Machine *machine, uint64_t line, int level) {
   if (!machine->pair_prefetch || level <= L2) return false;
-  if (level == machine->levels) return true;
-  return pair_is_among(line, machine->pair_permille);
+  bool from_memory = level == machine->levels;
+  return pair_is_among(line, from_memory ? machine->memory_pair_permille : machine->pair_permille);
 }
 
 void l1_prefetcher_init(L1Prefetcher *prefetcher, int pages, Arena *arena) {

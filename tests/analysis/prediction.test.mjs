@@ -126,6 +126,10 @@ test("every scene runs on the fitted machine and on each preset", () => {
   const fitted = switchlab(["compare", "-", "--machine"], { input: JSON.stringify(sample) }).stdout;
   assert.deepEqual(JSON.parse(fitted), original.fitted.machine);
   for (const scene of readdirSync(join(root, "data/scenes")))
-    for (const machine of [fitted, ...presets])
-      assert.ok(json(["run", parse(scene).name, "--set", `machine=${machine}`]).elapsed_ns > 0);
+    for (const machine of [fitted, ...presets]) {
+      const { name } = parse(scene);
+      const { elapsed_ns } = json(["run", name, "--set", `machine=${machine}`]);
+      const isFree = machine === "ideal" && ["pingpong", "registers"].includes(name);
+      assert.equal(elapsed_ns > 0, !isFree, name);
+    }
 });

@@ -34,7 +34,8 @@ static void step_about(Scene *scene, uint64_t *random) {
     scene_caption(scene, (Position){grain, random_next(random) % 2 * last}, &caption, &error);
     free(caption.data);
   }
-  cJSON_Delete(describe_timeline(recording_window(run, 0, run->elapsed, 40), 0, run->elapsed, 40));
+  Window whole = {.to = run->elapsed, .until = run->elapsed, .columns = 40};
+  cJSON_Delete(describe_timeline(recording_window(run, 0, whole.to, whole.columns), whole));
   TraceEvents events = {0};
   if (run->timeline.span_count < 100) recording_stream(run, trace_events_add, &events);
   free(events.text.data);

@@ -41,6 +41,7 @@ static Machine random_machine(uint64_t *random) {
       .stream_walk_permille = (int)ONE_OF(random, PERMILLE, 123),
       .pair_prefetch = one_in(random, 6),
       .pair_permille = (int)ONE_OF(random, 500, PERMILLE),
+      .memory_pair_permille = PERMILLE,
       .task_lines = (int)ONE_OF(random, 0, 9),
   };
   if (machine.page_shift > machine.line_shift && one_in(random, 5)) machine.sample_shift = 2;
