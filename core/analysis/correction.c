@@ -6,16 +6,6 @@
 /* Several times what a default file needs. Any rows past it keep their estimates. */
 #define MOST_ACCESSES 10e6
 
-/* At the last cache's edge, a row's time turns on how many accesses miss far more than on what a
- * miss costs. Such a row has done its work in finding the edge, and would only mislead here. */
-static void discount_edge(const MemoryModel *model, Observation *observation) {
-  const double least_rate = 0.005;
-  const double most_rate = 0.7;
-  const double discount = 0.1;
-  double rate = observation->counts[model->caches.levels[model->caches.count - 1].miss_cost];
-  if (rate > least_rate && rate < most_rate) observation->weight *= discount;
-}
-
 static void correct_row(SoloSeries *series, size_t row, const Rig *rig, int64_t *budget) {
   SoloPass *pass = &series->passes[row];
   double pass_ns = experiment_ns(rig, pass->setup, budget) - in_ns(rig->clock_time);
@@ -42,7 +32,6 @@ bool correction_step(Correction *correction, MemoryFit *fit, Rig *rig, int64_t *
   bool is_chase = setup.pattern == PARAM_CHASE;
   if (is_chase && experiment_is_quick(rig, setup) && correction->accesses < MOST_ACCESSES) {
     correct_row(series, correction->row, rig, budget);
-    discount_edge(model, &series->observations[correction->row]);
     correction->accesses += experiment_accesses(rig, setup);
   }
   correction->row++;

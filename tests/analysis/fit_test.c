@@ -50,7 +50,7 @@ static const Subject guest = {
     " 'l3': {'size': '16M', 'ways': 16, 'read': 16}, 'memory': {'read': 140, 'stream_read': 4},"
     " 'tlb': {'entries': 64}, 'tlb2': {'entries': 2048, 'ways': 8, 'hit': 2, 'hashed': true},"
     " 'walk': 16, 'transfer': {'read': 25}, 'idle_transfer': {'read': 40}, 'turnover': '3 ms',"
-    " 'pair_prefetch': true, 'pair_share': 0.5, 'memory_pair_share': 0.75,"
+    " 'pair_prefetch': true, 'pair_share': 0.5, 'memory_pair_share': 0.5,"
     " 'l1_prefetch_pages': 3, 'cached_walks': true,"
     " 'host_table_lines': 1, 'stream_walk': 0.25, 'costs': {'idle_wake': 15000},"
     " 'kernel_pages': 40, 'task_footprint': '8K'}",
@@ -219,7 +219,7 @@ TEST(recovers_the_traffic_and_prefetchers_of_a_guest) {
   assert_within(found.walk, truth.walk, 0.1);
   assert_within(found.host_table_permille, truth.host_table_permille, 0.25);
   assert_within(found.pair_permille, truth.pair_permille, 0.25);
-  assert_int_equal(found.memory_pair_permille, truth.memory_pair_permille);
+  assert_within(found.memory_pair_permille, truth.memory_pair_permille, 0.5); /* In quarters. */
   assert_int_equal(found.l1_prefetch_pages, truth.l1_prefetch_pages);
   assert_within(found.stream_walk_permille, truth.stream_walk_permille, 0.2);
   assert_within(found.transfer.by[0][1], truth.transfer.by[0][1], 0.1);

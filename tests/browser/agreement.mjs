@@ -65,7 +65,8 @@ function checkSwitch({ picture, caption, end, question, answer }) {
   assert.deepEqual(stated(question, "spends #"), [total]);
   assert.deepEqual(drawn(picture, "loading registers: #"), [registers]);
   assertAbout(sum(costsOf("register-step")), amount(registers));
-  assertAbout((100 * amount(registers)) / amount(total), amount(share), 15);
+  const isFree = amount(total) === 0;
+  assertAbout(isFree ? 0 : (100 * amount(registers)) / amount(total), amount(share), 15);
 }
 
 function checkRegisters({ picture, caption, end, answer, knobs }) {
@@ -234,7 +235,8 @@ function checkQuantum({ picture, before, caption, end, answer, knobs }) {
     shares,
   );
   if (!end) return;
-  assertAbout(sum(stated(answer, "^#")), sum(shares), Math.min(2 * sum(shares), 20));
+  // A small percentage has two digits, so rounding alone can move it by a twentieth.
+  assertAbout(sum(stated(answer, "^#")), sum(shares), Math.min(5 * sum(shares), 20));
   assert.deepEqual(stated(answer, "waits up to #"), stated(caption, "waited up to #"));
   const jump = sum(shares) - sum(losses.flatMap((label) => row(before, label)));
   assert.ok(jump < 5, `the last step adds ${jump} points to the loss`);

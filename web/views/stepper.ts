@@ -54,7 +54,7 @@ function drawStep(step: PathStep, slot: Box, state: State, wide: boolean, palett
 
 function drawHeading({ event, kernel }: State, width: number, palette: Palette): Marks {
   const title = event.function || "The kernel's steps";
-  const cost = event.trip_ns ? `${time(event.trip_ns)} so far` : "";
+  const cost = event.trip_ns || event.function ? `${time(event.trip_ns ?? 0)} so far` : "";
   return [
     text(0, 9, title, event.function ? palette.accent : palette.muted, {
       size: isNarrow(width) ? sizes.tiny : sizes.small,
