@@ -151,13 +151,13 @@ static void set_l2_loss(Rig *rig, double bytes) {
 
 /* docs/prediction.md says where each assumed amount comes from. */
 const Amount amounts[AMOUNTS] = {
-    [AMOUNT_PAIR_SHARE] = {.title = "Share of L3 hits that fetch a neighbouring line",
+    [AMOUNT_PAIR_SHARE] = {.title = "Share of L3 hits that fetch a neighbour",
                            .largest = all_of_it,
                            .steps = 8,
                            .set = set_pair_share,
                            .shown_by = refills_l2,
                            .assumed_on_x86 = 1},
-    [AMOUNT_MEMORY_PAIR_SHARE] = {.title = "Share of trips to memory that fetch one",
+    [AMOUNT_MEMORY_PAIR_SHARE] = {.title = "Share of trips to memory that do",
                                   .largest = all_of_it,
                                   .steps = 4,
                                   .set = set_memory_pair_share,

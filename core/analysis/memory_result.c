@@ -78,8 +78,9 @@ MemoryEvidence memory_fit_evidence(const MemoryFit *fit) {
   CostTerm reaching = HIT_COST; /* The last cost paid on the way to this level. */
   for (int i = 0; i < model->caches.count; i++) {
     CostTerm missing = model->caches.levels[i].miss_cost;
-    evidence.caches[i] = (LevelEvidence){
-        .capacity = chased[missing], .latency = chased[reaching], .stream = sequential[reaching]};
+    evidence.caches[i] = (LevelEvidence){.capacity = chased[missing] || sequential[missing],
+                                         .latency = chased[reaching],
+                                         .stream = sequential[reaching]};
     reaching = missing;
   }
   evidence.memory = (LevelEvidence){.latency = chased[reaching], .stream = sequential[reaching]};
