@@ -41,11 +41,11 @@ typedef struct {
 enum { MAX_PLACED_PAGES = 1 << 14 };
 
 typedef struct {
+  TlbRunner tlb;
   Memory *memory;
   Context context;
   RunPlan plan;
   Time tlb_time, cache_time; /* So far. */
-  TlbRunner tlb;
   Flood flood;
   bool placed;
   LineRequest moves[MAX_PLACED_PAGES]; /* By page, if placed. */
