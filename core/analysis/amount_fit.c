@@ -36,11 +36,13 @@ static bool is_usable(const Amount *amount, const Results *calibration, const Ri
 /* Over the rows that show the figure, or an even spread of them. NAN if there are none. */
 static double error_over_rows(const Amount *amount, const Results *calibration, const Rig *rig,
                               int64_t *budget) {
-  const Measurement **rows = NULL;
+  const Measurement **rows = allocate(calibration->count, sizeof(Measurement *));
   size_t count = 0;
   for (size_t i = 0; i < calibration->count; i++) {
     const Measurement *row = &calibration->measurements[i];
-    if (is_usable(amount, calibration, rig, row)) APPEND(rows, count, row);
+    if (!is_usable(amount, calibration, rig, row)) continue;
+    rows[count] = row;
+    count++;
   }
 
   double error = count > 0 ? 0 : NAN;

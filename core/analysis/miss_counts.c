@@ -100,7 +100,7 @@ static Pace pace_of(const MemoryModel *model, const SoloSeries *series, const So
 /* The lines of a host's page table that one access reads. A stream waits for none. */
 static double table_reads(const MemoryModel *model, const SoloPass *pass) {
   if (pass->setup.pattern != PARAM_CHASE) return 0;
-  double counts[MAX_COSTS];
+  double counts[MAX_COSTS] = {0};
   count_tlb_misses(model, pass, counts);
   return counts[TLB2_MISS_COST] * model->host_table_lines;
 }
