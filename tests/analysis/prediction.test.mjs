@@ -50,10 +50,19 @@ test("changing, reordering or dropping check rows changes no prediction", () => 
 });
 
 test("calibration rows twice as slow make the predictions twice as slow", () => {
-  const doubled = (one) => ({ ...one, samples_ns: one.samples_ns.map((ns) => 2 * ns) });
-  const slower = predictions(compare(withRows(sample.measurements.map(doubled))));
-  for (const [point, ns] of predictions(original))
-    assert.ok(Math.abs(slower.get(point) / ns - 2) < 0.1, point);
+  const doubled = ({ params, samples_ns, ...rest }) => ({
+    ...rest,
+    params: params.gap_ns ? { ...params, gap_ns: 2 * params.gap_ns } : params,
+    samples_ns: samples_ns.map((ns) => 2 * ns),
+  });
+  const slower = compare(withRows(sample.measurements.map(doubled))).points;
+  for (const [index, point] of original.points.entries()) {
+    // Outside lines arrive at random, and near the last cache's edge a few more make a difference.
+    const { bytes, tasks = 1 } = point.params;
+    const tolerance = bytes * tasks > 8 << 20 ? 0.25 : 0.1;
+    const ratio = slower[index].predicted_ns / point.predicted_ns;
+    assert.ok(Math.abs(ratio - 2) < tolerance, key(point));
+  }
 });
 
 function checkScenario(point, input) {
@@ -92,7 +101,9 @@ test("an unpinned ring gets a band, and is scored apart", () => {
 });
 
 test("what no row shows is called assumed, and what rests on nothing is not predicted", () => {
-  const small = without("handover", "tlb-solo").filter(({ params }) => !(params.bytes > 4 << 20));
+  const small = without("handover", "tlb-solo", "decay").filter(
+    ({ params }) => !(params.bytes > 4 << 20),
+  );
   const { points, fitted } = compare(withRows(small));
   const source = (name) => fitted.figures.find((figure) => figure.name === name).source;
   assert.deepEqual(

@@ -149,10 +149,12 @@ function checkWarmup({ picture, caption, end, question, answer, knobs }) {
   if (!end) return ifSaid(caption, "took # each", partsNamed(picture, "warmth")[0].slice(-1));
   const [switches, kernel, refill] = stated(caption, "the # switches took #.* cost A #");
   const [direct] = stated(question, "the kernel #");
-  const [penalty, times] = stated(answer, "A loses # per return, which is # times");
+  const [penalty] = stated(answer, "A loses # per return");
   const returns = Math.ceil(knobs.turns / 2) - 1;
   assertAbout(amount(direct) * amount(switches), amount(kernel));
   assertAbout(amount(penalty) * returns, amount(refill));
+  if (amount(direct) === 0) return assert.match(answer, /the switch itself is free/);
+  const [times] = stated(answer, "which is # times");
   assertAbout(amount(penalty) / amount(direct), amount(times), 1.5 * amount(times));
 }
 

@@ -62,3 +62,8 @@ test("a scene's chart passes through its answer", async () => {
     assert.ok(Math.abs((scale * y) / answer_value - 1) < 0.005, `${name}: ${y}, ${answer_value}`);
   }
 });
+
+test("no answer compares a cost with one that the ideal machine makes free", () => {
+  for (const name of ["kinds", "pingpong", "warmup"])
+    assert.doesNotMatch(scene(name, { machine: "ideal" }).answer, / 0 times|0 ns, not 0 ns/, name);
+});

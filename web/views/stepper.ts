@@ -52,9 +52,12 @@ function drawStep(step: PathStep, slot: Box, state: State, wide: boolean, palett
   ]);
 }
 
+/** On the ideal machine, a trip that has begun has still cost nothing. */
+const hasBegun = (event: State["event"]) => event.trip_ns > 0 || event.function !== "";
+
 function drawHeading({ event, kernel }: State, width: number, palette: Palette): Marks {
   const title = event.function || "The kernel's steps";
-  const cost = event.trip_ns || event.function ? `${time(event.trip_ns ?? 0)} so far` : "";
+  const cost = hasBegun(event) ? `${time(event.trip_ns)} so far` : "";
   return [
     text(0, 9, title, event.function ? palette.accent : palette.muted, {
       size: isNarrow(width) ? sizes.tiny : sizes.small,
@@ -67,7 +70,8 @@ function drawHeading({ event, kernel }: State, width: number, palette: Palette):
 }
 
 function drawKey({ event }: State, palette: Palette): Marks {
-  const cost = event.registers_ns ? `: ${time(event.registers_ns)}` : "";
+  const isFree = hasBegun(event) && !event.trip_ns;
+  const cost = event.registers_ns || isFree ? `: ${time(event.registers_ns)}` : "";
   return [
     rect(bar(0, 12, 0, true), palette.ink, { radius: 2 }),
     text(17, 0, `saving and loading registers${cost}`, palette.muted),
