@@ -6,7 +6,7 @@
 #include "core/formats/csv.h"
 #include <math.h>
 
-/* In simulated accesses. A default file takes under a tenth of the total. */
+/* In simulated accesses. A default file takes about a sixth of the total. */
 #define MAX_POINT_ACCESSES 4e6
 #define MAX_TOTAL_WORK 150e6
 
@@ -182,10 +182,10 @@ bool comparison_advance(Comparison *comparison, int64_t budget) {
   return is_done(comparison);
 }
 
-/* The fit takes roughly a fifth of the time. Its length is unknown, so it creeps towards that. */
+/* The fit takes over half of the time. Its length is unknown, so it creeps towards that. */
 double comparison_progress(const Comparison *comparison) {
-  const double fit_share = 0.2;
-  const double typical_fit_work = 1e6;
+  const double fit_share = 0.6;
+  const double typical_fit_work = 5e6;
   if (is_done(comparison)) return 1;
   if (!fit_is_done(&comparison->fit))
     return fit_share * comparison->work / (comparison->work + typical_fit_work);

@@ -317,7 +317,8 @@ test("has no accessibility violations, light or dark, with its panels open", asy
   );
   await button(firstFigure(page), "More knobs").click();
   await button(page.locator("switchlab-figure").last(), "Steps as text").click();
-  await button(figure, "Show the later steps").click();
+  await button(page.locator("switchlab-figure").last(), "Show the later steps").click();
+  await button(firstFigure(page), "Show the chart").click();
   await page.locator("switchlab-chart canvas").waitFor();
   assert.deepEqual(await violations(page), []);
 });
