@@ -52,10 +52,11 @@ test("a sleep can cost a core its L1", () => {
   assertNear(lastLapNs({ l1: { sleep_loss: "128 KiB" } }, program), 4 * 512);
 });
 
-test("the kernel's data for a task displaces lines at a switch, and only then", () => {
+test("the kernel's data for a task displaces lines on a visit to the kernel, and only then", () => {
   const machine = { task_footprint: "8 KiB" };
   const program = `sweep 32KiB chase, yield, ${timed}`;
-  assertNear(lastLapNs(machine, program), 512);
+  assertNear(lastLapNs(machine, `sweep 32KiB chase, sweep 32KiB chase, ${timed}`), 512);
+  assert.ok(lastLapNs(machine, program) > 2 * lastLapNs({}, program));
   assert.ok(
     lastLapNs(machine, program, "sweep 64, yield") > 2 * lastLapNs({}, program, "sweep 64, yield"),
   );

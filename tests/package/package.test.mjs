@@ -19,8 +19,9 @@ const onDebian = { skip: !fs.existsSync("/etc/debian_version") && "needs Debian 
 function probeAndCompare(command) {
   const results = probe([], { command });
   const compare = ["compare", "switchlab-results.json", "--json"];
-  const { points } = JSON.parse(run([...command, ...compare], { cwd: results.cwd }));
-  assert.ok(points.some((point) => point.role === "check" && point.predicted_ns > 0));
+  const { points, disturbed } = JSON.parse(run([...command, ...compare], { cwd: results.cwd }));
+  // On a busy machine, the probe rightly withholds the check rows.
+  assert.ok(disturbed || points.some((point) => point.role === "check" && point.predicted_ns > 0));
   const built = JSON.parse(run([binary, ...compare], { cwd: results.cwd }));
   assert.deepEqual(points, built.points);
   return results;

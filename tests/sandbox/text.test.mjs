@@ -69,8 +69,9 @@ function offered(marked) {
 const labels = (marked) => offered(marked).map(({ label }) => label);
 
 test("fields and words come from the schemas, at any depth of unfinished text", () => {
-  assert.deepEqual(labels('{"kernel": {"scheduler": "|'), ["round-robin", "eevdf"]);
-  assert.deepEqual(labels('{"arrivals": {"pipe": "a,{", |'), ["rate"]);
+  const policies = "fifo sjf stcf round-robin priority mlfq lottery stride eevdf".split(" ");
+  assert.deepEqual(labels('{"kernel": {"scheduler": "|'), policies);
+  assert.deepEqual(labels('{"arrivals": {"pipe": "a,{", |'), ["follow", "rate"]);
   assert.deepEqual(labels('{"tasks": [{}, {"registers": {"|"}}]}'), ["acc", "tmp", "vector"]);
   assert.deepEqual(labels('{"Machine": {"l2": {"shared": |'), ["true", "false"]);
   assert.ok(labels('{"views": ["cpu", "|').includes("timeline"));
