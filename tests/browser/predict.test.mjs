@@ -90,6 +90,8 @@ test("until it is answered, a figure has no future, chart, length or later capti
   const { save } = await embedDialog(page);
   assert.doesNotMatch(String(await save("Picture", "SVG")), /Short slices waste/);
   await page.keyboard.press("Escape");
+  // The dialog's preview has a question too, and goes only once the dialog has closed.
+  await figure.getByLabel("Your prediction").nth(1).waitFor({ state: "detached" });
 
   await answer(figure, "1");
   assert.deepEqual(await withheld(), { future: false, charts: false, length: false });
